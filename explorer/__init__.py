@@ -1,0 +1,6 @@
+"""Search research papers by meaning and by words, on your own machine."""
+
+from explorer.errors import ExplorerError
+from explorer.paper import Paper
+
+__all__ = ["ExplorerError", "Paper"]

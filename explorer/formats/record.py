@@ -1,0 +1,29 @@
+"""What a format's reader yields."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Record:
+    """One entry as its source gave it, not yet cleaned.
+
+    `values` holds JSON types only. Title, abstract and the other standard fields are under their
+    standard names; the rest keep the source's names.
+    """
+
+    values: Mapping[str, object]
+    line: int | None = None
+    file: str | None = None  # set where the source is a folder
+
+
+@dataclass(frozen=True)
+class Broken:
+    """An entry that could not be read. The reason names the cause and the fix."""
+
+    reason: str
+    line: int | None = None
+    file: str | None = None
+
+
+Entry = Record | Broken

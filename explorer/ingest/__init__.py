@@ -1,0 +1,1 @@
+"""The write path: clean, identify, store, embed, publish."""

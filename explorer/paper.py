@@ -1,0 +1,31 @@
+"""The record that every part shares."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+Scalar = str | int | float | bool
+FieldValue = Scalar | list[Scalar]
+
+STANDARD_FIELDS = ("id", "title", "abstract", "authors", "aliases", "year", "venue", "doi", "url")
+# The library fills these in, so a source's field of the same name is renamed.
+OWN_FIELDS = ("source", "added", "topic")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Paper:
+    """One paper. A title or an abstract is enough to add it to a library."""
+
+    id: str = ""
+    title: str = ""
+    abstract: str = ""
+    authors: list[str] = field(default_factory=list)
+    aliases: list[str] = field(default_factory=list)
+    year: int | None = None
+    venue: str | None = None
+    doi: str | None = None
+    url: str | None = None
+    fields: dict[str, FieldValue] = field(default_factory=dict)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The paper's JSON form."""
+        return {name: getattr(self, name) for name in (*STANDARD_FIELDS, "fields")}

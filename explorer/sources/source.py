@@ -1,0 +1,34 @@
+"""The description of a source, which is all that a library needs to read it again."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+
+class Extent(StrEnum):
+    """How much one reading of a source says about what it holds."""
+
+    WHOLE = "whole"  # a file or a conference: what is no longer there may be dropped
+    QUERY = "query"  # a search: can be read again, but only ever adds
+    ONCE = "once"  # standard input and Python objects: cannot be read again
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """The user's choices on how to read a source."""
+
+    columns: dict[str, str] = field(default_factory=dict)  # standard field -> the source's column
+    encoding: str | None = None
+    set_fields: dict[str, str] = field(default_factory=dict)  # given to every record
+    limit: int | None = None  # how many results of a query
+    fetch_abstracts: bool = False
+
+
+@dataclass(frozen=True)
+class Source:
+    """A place that records come from. `kind` and `location` together identify it."""
+
+    kind: str
+    location: str
+    name: str  # short, for the `source` field: "refs.bib", "zotero"
+    extent: Extent
+    options: ReadOptions = field(default_factory=ReadOptions)

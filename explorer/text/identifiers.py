@@ -1,0 +1,54 @@
+"""DOIs, arXiv ids and OpenReview ids, in the forms that people write them."""
+
+import re
+from urllib.parse import unquote
+
+from explorer.paper import Paper
+
+_DOI = re.compile(r"(?:(?:https?://)?(?:dx\.|www\.)?doi\.org/|doi:\s*)?(10\.\d{4,9}/\S+)", re.I)
+_ARXIV = re.compile(
+    r"(?:(?:https?://)?(?:\w+\.)?arxiv\.org/(?:abs|pdf|html)/|arxiv:\s*|10\.48550/arxiv\.)?"
+    r"(\d\d(?:0[1-9]|1[0-2])\.\d{4,5}|[a-z-]+(?:\.[a-z]{2})?/\d{7})"
+    r"(?:v\d+)?(?:\.pdf)?/?(?:[?#]\S*)?",
+    re.I,
+)
+_OPENREVIEW = re.compile(r"openreview\.net/(?:forum|pdf)\?(?:\S*&)?id=([\w-]+)")
+
+
+def parse_doi(text: str) -> str | None:
+    """The lower-case DOI, if the whole text is a DOI or a link to one."""
+    match = _DOI.fullmatch(unquote(text.strip()) if "doi.org/" in text else text.strip())
+    return match[1].lower() if match else None
+
+
+def parse_arxiv_id(text: str) -> str | None:
+    """The arXiv id without its version, if the whole text is one, its link or its DOI."""
+    match = _ARXIV.fullmatch(parse_doi(text) or text.strip())
+    # arXiv itself drops the subject class: math.CA/0611800 is math/0611800.
+    return re.sub(r"\.[a-z]{2}/", "/", match[1].lower()) if match else None
+
+
+def parse_openreview_id(text: str) -> str | None:
+    """The forum id of an OpenReview link."""
+    match = _OPENREVIEW.search(text)
+    return match[1] if match else None
+
+
+def identifiers_in(*texts: str) -> dict[str, str]:
+    """The first identifier of each scheme ("doi", "arxiv", "openreview") among the texts."""
+    found: dict[str, str] = {}
+    for text in filter(None, texts):
+        # arXiv's own DOI names the preprint, so it must not clash with the journal's.
+        if arxiv_id := parse_arxiv_id(text):
+            found.setdefault("arxiv", arxiv_id)
+        elif doi := parse_doi(text):
+            found.setdefault("doi", doi)
+        elif forum := parse_openreview_id(text):
+            found.setdefault("openreview", forum)
+    return found
+
+
+def identifiers_of(paper: Paper) -> dict[str, str]:
+    """The identifiers that a paper carries, by scheme."""
+    arxiv_id = str(paper.fields.get("arxiv_id", ""))
+    return identifiers_in(paper.doi or "", arxiv_id, paper.url or "", paper.id)
