@@ -24,6 +24,7 @@ class Broken:
     reason: str
     line: int | None = None
     file: str | None = None
+    harmless: bool = False  # no paper was lost, so `sync` may still trust the reading
 
 
 Entry = Record | Broken
