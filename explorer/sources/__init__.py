@@ -1,1 +1,7 @@
-"""Where records come from."""
+"""Where records come from: files, folders, standard input and services."""
+
+from explorer.sources.naming import identify
+from explorer.sources.reading import read
+from explorer.sources.source import Extent, ReadOptions, Source
+
+__all__ = ["Extent", "ReadOptions", "Source", "identify", "read"]

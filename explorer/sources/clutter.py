@@ -1,0 +1,47 @@
+"""What lies beside papers in real folders.
+
+Content decides a file's format, but any prose reads as a pasted abstract and many a script holds
+a BibTeX entry. So among files that nobody named one by one, the name has a say.
+"""
+
+import re
+from pathlib import Path
+
+_CLUTTER_SUFFIX = re.compile(
+    r"\.(pyi?|pyc|ipynb|r|rmd|qmd|jl|m|[ch]|[ch]pp|cc|cu|rs|go|java|[jt]sx?|sh|bat|ps1|sql"  # code
+    r"|html?|css|toml|ya?ml|ini|cfg|conf|lock|log|out|err|bak|tmp|part|crdownload"
+    r"|tex|sty|cls|bst|aux|bbl|bcf|blg|toc|fls|fdb_latexmk|synctex|typ"  # a manuscript
+    r"|docx?|pptx?|od[tp]|rtf|rst|org|epub"
+    r"|png|jpe?g|gif|svg|eps|tiff?|webp|heic|mp[34]|mov|wav"
+    r"|zip|tar|tgz|7z|rar|exe|dll|so|npy|npz|pkl|pt|safetensors|db|sqlite)"
+)
+_CLUTTER_NAME = re.compile(
+    r"(readme|licen[cs]e|copying|notice|changelog|contributing|code_of_conduct|authors|todo|notes?"
+    r"|requirements|makefile|dockerfile|cmakelists)([-_. ].*)?"
+)
+_CLUTTER_JSON = {"package.json", "package-lock.json", "tsconfig.json", "config.json"}
+_TOOL_FOLDERS = {"node_modules", "__pycache__", "__MACOSX", "site-packages"}
+_EXPORT_SUFFIXES = {".bib", ".bibtex", ".ris", ".nbib", ".enw", ".ciw"}
+
+
+def is_clutter(path: Path) -> bool:
+    """Whether the name alone says that this is code, a picture, a manuscript or a note."""
+    name = _unpacked_name(path)
+    if name.suffix in ("", ".txt", ".md") and _CLUTTER_NAME.fullmatch(name.stem):
+        return True
+    return bool(_CLUTTER_SUFFIX.fullmatch(name.suffix)) or name.name in _CLUTTER_JSON
+
+
+def is_tool_folder(path: Path) -> bool:
+    """Whether a program keeps this folder for itself, as with a library or an environment."""
+    markers = ("library.db", "pyvenv.cfg")
+    return path.name in _TOOL_FOLDERS or any((path / marker).is_file() for marker in markers)
+
+
+def promises_papers(path: Path) -> bool:
+    """Whether a file of this name that holds no papers is more likely damaged than unrelated."""
+    return _unpacked_name(path).suffix in _EXPORT_SUFFIXES
+
+
+def _unpacked_name(path: Path) -> Path:
+    return Path(path.name.lower().removesuffix(".gz"))
