@@ -5,7 +5,10 @@ a BibTeX entry. So among files that nobody named one by one, the name has a say.
 """
 
 import re
+from collections.abc import Sequence
 from pathlib import Path
+
+from explorer.formats.record import Entry, Record
 
 _CLUTTER_SUFFIX = re.compile(
     r"\.(pyi?|pyc|ipynb|r|rmd|qmd|jl|m|[ch]|[ch]pp|cc|cu|rs|go|java|[jt]sx?|sh|bat|ps1|sql"  # code
@@ -21,15 +24,35 @@ _CLUTTER_NAME = re.compile(
 )
 _CLUTTER_JSON = {"package.json", "package-lock.json", "tsconfig.json", "config.json"}
 _TOOL_FOLDERS = {"node_modules", "__pycache__", "__MACOSX", "site-packages"}
+_PROSE_SUFFIXES = {"", ".txt", ".md", ".markdown"}
+_FEWEST_ABSTRACT_WORDS = 15
 _EXPORT_SUFFIXES = {".bib", ".bibtex", ".ris", ".nbib", ".enw", ".ciw"}
 
 
 def is_clutter(path: Path) -> bool:
     """Whether the name alone says that this is code, a picture, a manuscript or a note."""
     name = _unpacked_name(path)
-    if name.suffix in ("", ".txt", ".md") and _CLUTTER_NAME.fullmatch(name.stem):
+    if is_prose(path) and _CLUTTER_NAME.fullmatch(name.stem):
         return True
     return bool(_CLUTTER_SUFFIX.fullmatch(name.suffix)) or name.name in _CLUTTER_JSON
+
+
+def is_prose(path: Path) -> bool:
+    """Whether the name would suit a pasted list and a page of notes equally well."""
+    return _unpacked_name(path).suffix in _PROSE_SUFFIXES
+
+
+def are_jottings(entries: Sequence[Entry]) -> bool:
+    """Whether these are mostly too slight to be papers: a few words, and no author or year."""
+    records = [entry for entry in entries if isinstance(entry, Record)]
+    return 2 * sum(map(_is_substantial, records)) < max(len(records), 1)
+
+
+def _is_substantial(record: Record) -> bool:
+    words = str(record.values.get("abstract") or "").split()
+    return len(words) >= _FEWEST_ABSTRACT_WORDS or any(
+        record.values.get(name) for name in ("id", "authors", "year", "venue", "doi", "url")
+    )
 
 
 def is_tool_folder(path: Path) -> bool:

@@ -2,16 +2,26 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain, islice
 from pathlib import Path
 
 from explorer import formats
 from explorer.errors import SourceError
 from explorer.formats.record import Broken, Entry
 from explorer.progress import OnProgress, Progress
-from explorer.sources.clutter import is_clutter, is_tool_folder, promises_papers
+from explorer.sources.clutter import (
+    are_jottings,
+    is_clutter,
+    is_prose,
+    is_tool_folder,
+    promises_papers,
+)
 from explorer.sources.files import explaining_failures, read_path
 from explorer.sources.paths import path_to_text, text_to_path
 from explorer.sources.source import ReadOptions, Source
+
+_ENTRIES_TO_JUDGE_BY = 50
+_PASSED_OVER = Broken("Seems to be no list of papers. If it is, add it by itself.", harmless=True)
 
 
 def read_folder(source: Source, progress: OnProgress) -> Iterator[Entry]:
@@ -51,12 +61,12 @@ def _walk(folder: Path, visited: set[Path]) -> Iterator[tuple[Path, str | None]]
 
 def _read_member(path: Path, name: str, options: ReadOptions) -> Iterator[Entry]:
     if is_clutter(path):
-        yield Broken(
-            "Passed over by its name. If it lists papers, add it by itself.", harmless=True
-        )
+        yield _PASSED_OVER
         return
     try:
-        yield from read_path(path, name, options)
+        entries = read_path(path, name, options)
+        opening = list(islice(entries, _ENTRIES_TO_JUDGE_BY)) if is_prose(path) else []
+        yield from [_PASSED_OVER] if opening and are_jottings(opening) else chain(opening, entries)
     except formats.NotPapers as error:
         yield Broken(str(error), harmless=not promises_papers(path))
     except SourceError as error:

@@ -2,14 +2,27 @@
 
 import difflib
 import os
+import re
 import stat
 from pathlib import Path
+from urllib.parse import unquote
 
 from explorer.errors import SourceError
+from explorer.sources import venues
+from explorer.sources.arxiv_query import parse_query
 from explorer.sources.paths import path_to_text, text_to_path
 from explorer.sources.source import Extent, ReadOptions, Source
+from explorer.text.identifiers import parse_arxiv_id, parse_doi, parse_openreview_id
 
-_FORMS = "a file, a folder, or - for standard input"
+_FORMS = (
+    "a file, a folder, - for standard input, an arXiv id, a DOI, arxiv:QUERY, "
+    "a conference such as iclr-2025, or zotero"
+)
+_ZOTERO = re.compile(r"zotero(:\d+)?", re.ASCII)
+# Publishers' pages carry the DOI in their address: dl.acm.org/doi/pdf/10.1145/...
+_PUBLISHER_LINK = re.compile(
+    r"https?://[^/]+/(?:doi(?:/[a-z]+)?|article|chapter)/(10\.\d{4,9}/[^?#\s]+)(?:[?#]\S*)?"
+)
 
 
 def identify(text: str | os.PathLike[str], options: ReadOptions) -> Source:
@@ -20,6 +33,9 @@ def identify(text: str | os.PathLike[str], options: ReadOptions) -> Source:
     if not given.strip():
         raise SourceError(f"The source's name is empty. Give {_FORMS}.")
     if source := _local_source(given, options):
+        return source
+    # A `Path` is always meant as a path.
+    if isinstance(text, str) and (source := _service_source(path_to_text(text).strip(), options)):
         return source
     raise SourceError(_explain_unknown(given))
 
@@ -48,11 +64,33 @@ def _local_source(given: str, options: ReadOptions) -> Source | None:
     return Source(kind, location, path_to_text(path.name) or location, Extent.WHOLE, options)
 
 
+def _service_source(text: str, options: ReadOptions) -> Source | None:
+    if link := _PUBLISHER_LINK.fullmatch(unquote(text)):
+        text = link[1]
+    if arxiv_id := parse_arxiv_id(text):
+        return Source("arxiv", arxiv_id, f"arxiv:{arxiv_id}", Extent.WHOLE, options)
+    if doi := parse_doi(text):
+        return Source("doi", doi, f"doi:{doi}", Extent.WHOLE, options)
+    if text.lower().startswith("arxiv:"):
+        query = " ".join(text.partition(":")[2].split())
+        return Source("arxiv-query", parse_query(query), f"arxiv:{query}", Extent.QUERY, options)
+    if _ZOTERO.fullmatch(name := text.lower()):
+        return Source("zotero", name, name, Extent.WHOLE, options)
+    return venues.identify_venue(text, options)
+
+
 def _explain_unknown(given: str) -> str:
+    if parse_openreview_id(given):
+        return (
+            "OpenReview lists papers only after a login. "
+            "Add the whole conference, as in iclr-2025, or a saved reply of its API."
+        )
+    if re.match(r"https?://", given):
+        return f"This link is not to arXiv or a DOI: {given}. Download the file and add that."
     missing = f"There is no file or folder {path_to_text(given)}."
     if nearest := _nearest_path(Path(given)):
         return f"{missing} Did you mean {path_to_text(nearest)}?"
-    return f"{missing} A source is {_FORMS}."
+    return f"{missing} {venues.hint(given) or f'A source is {_FORMS}.'}"
 
 
 def _nearest_path(path: Path) -> Path | None:

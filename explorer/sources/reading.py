@@ -17,6 +17,12 @@ _READERS = {
     "pipe": "files:read_pipe",
     "stdin": "files:read_stdin",
     "folder": "folders:read_folder",
+    "arxiv": "arxiv:read_paper",
+    "arxiv-query": "arxiv:read_query",
+    "doi": "dois:read_doi",
+    "conference": "virtual_sites:read_conference",
+    "anthology": "anthology:read_collection",
+    "zotero": "zotero:read_zotero",
 }
 
 
