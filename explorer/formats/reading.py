@@ -1,0 +1,54 @@
+"""Tells an input's format from its content, and hands it to that format's reader."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping
+from typing import BinaryIO
+
+from explorer.formats import gzipped, json_text, pasted
+from explorer.formats.columns import NO_COLUMNS
+from explorer.formats.document import Document, NotPapers, TextDocument, decoded
+from explorer.formats.record import Entry
+
+_BY_SIGNATURE: dict[bytes, Callable[[Document], Iterator[Entry]]] = {}
+_Recogniser = Callable[[TextDocument], bool]
+_BY_TEXT: list[tuple[_Recogniser, Callable[[TextDocument], Iterator[Entry]]]] = [
+    (json_text.opens_as_json, json_text.read),
+    (json_text.has_json_lines, json_text.read),
+]
+_CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0e-\x1a]")
+
+
+def read_entries(
+    stream: BinaryIO,
+    name: str,
+    *,
+    columns: Mapping[str, str] = NO_COLUMNS,
+    encoding: str | None = None,
+) -> Iterator[Entry]:
+    """The records of a seekable stream, and in place of each that cannot be read, the reason.
+
+    Raises `SourceError` if the rest cannot be read at all, and its subclass `NotPapers` if the
+    content is something else than papers.
+    """
+    if _opening(stream).startswith(gzipped.SIGNATURE):
+        stream = gzipped.unpacked(stream, name)
+    document = Document(name, stream, columns)
+    opening = _opening(stream)
+    for signature, read_binary in _BY_SIGNATURE.items():
+        if opening.startswith(signature):
+            yield from read_binary(document)
+            return
+    with decoded(document, encoding) as text:
+        if text.head.isspace() or not text.head:
+            raise NotPapers(f"{name} is empty. Check that the export or download finished.")
+        if len(_CONTROL_CHARACTERS.findall(text.head)) > len(text.head) / 50:
+            raise NotPapers(f"{name} is binary data. Export the papers as RIS, BibTeX or CSV.")
+        read_text = next((read for recognise, read in _BY_TEXT if recognise(text)), pasted.read)
+        yield from read_text(text)
+
+
+def _opening(stream: BinaryIO) -> bytes:
+    stream.seek(0)
+    opening = stream.read(16)
+    stream.seek(0)
+    return opening

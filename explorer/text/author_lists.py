@@ -1,0 +1,44 @@
+"""Splits a line of authors into names, each kept in the order that its source wrote it."""
+
+import re
+
+_INITIALS = re.compile(r"(?:[^\W\d_a-z][a-z]?\.[ -]?)+[A-Z]?|[A-Z](?:-?[A-Z]){0,2}")
+_SUFFIX = re.compile(r"(?:Jr|Sr|II|III|IV|Inc|Ltd)\.?")
+_CONJUNCTION = re.compile(r"(?:^|,? )(?:and|AND|&) ")
+_AND_OTHERS = re.compile(r"[,; ]+(?:et al\.?|and others)$")
+_HAN_NAMES = re.compile(r"[\u3400-\u9fff]{2,4}(?:[, ]+[\u3400-\u9fff]{2,4})+")
+
+
+def split_authors(line: str) -> list[str]:
+    """The names in "A; B", "A and B", "A, B and C" or "Family, G., Family, G."."""
+    line = _AND_OTHERS.sub("", line)
+    if _HAN_NAMES.fullmatch(line):
+        return re.split("[, ]+", line)
+    parts = re.split("[;；|，、]", line)
+    if len(parts) > 1:
+        return [name for part in parts if (name := part.strip().removeprefix("and "))]
+    return [name for part in _CONJUNCTION.split(line) for name in _split_at_commas(part)]
+
+
+def _split_at_commas(text: str) -> list[str]:
+    pieces = [piece.strip() for piece in text.split(",") if piece.strip()]
+    if _alternate_family_and_given(pieces):
+        return [", ".join(pieces[start : start + 2]) for start in range(0, len(pieces), 2)]
+    names: list[str] = []
+    for piece in pieces:
+        if names and (_INITIALS.fullmatch(piece) or _SUFFIX.fullmatch(piece)):
+            names[-1] += f", {piece}"
+        else:
+            names.append(piece)
+    return names
+
+
+def _alternate_family_and_given(pieces: list[str]) -> bool:
+    """Whether each pair of pieces is one name, since one of the two is too little to be a name."""
+    return len(pieces) % 2 == 0 and all(
+        " " not in family
+        or " " not in given
+        or family[0].islower()
+        or (given.endswith(".") and given[-3:-2] == " " and not family.split()[-1].isupper())
+        for family, given in zip(pieces[::2], pieces[1::2], strict=True)
+    )

@@ -1,0 +1,156 @@
+"""Takes markup, damage and boilerplate out of text. Cleaning twice changes nothing more."""
+
+import html
+import re
+import unicodedata
+from collections.abc import Callable
+from html.entities import html5
+
+from explorer.text.latex import from_latex
+
+_LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
+_ODD_CHARACTER = re.compile(
+    "[\x00-\x08\x0e-\x1b\x7f-\x9f\xad\u200b\u202a-\u202e\u2060\u2066-\u2069"
+    "\ud800-\udfff\ufb00-\ufb06\ufeff\ufffd-\uffff]"
+)
+# UTF-8 that was once read as a Windows code page ("Ã©", "â€™"), or the reverse.
+_MOJIBAKE = re.compile("[ÂÃÄÅÎÏÐÑâ][\x80-\xbfŒ-ž‚-›€™ˆ˜]|[\x80-\x9f]")
+
+_ENTITY = re.compile(r"&(?:amp;)*(#\d{1,7};|#[xX][0-9a-fA-F]{1,6};|[A-Za-z]\w{1,30};)")
+_INLINE_TAGS = (
+    "a|b|i|u|em|strong|sub|sup|inf|span|font|small|tt|sc|scp|italic|bold|underline|monospace|"
+    "ext-link|uri|xref|named-content|styled-content|inline-formula|tex-math|tex|formula|fixed-case"
+)
+_BLOCK_TAGS = "p|br|div|h[1-6]|ul|ol|li|sec|title|list|list-item|abstract|abstracttext|blockquote"
+_ATTRIBUTES = r"""(?:\s+[\w:-]+\s*=\s*(?:"[^"<>]*"|'[^'<>]*'|[^\s"'<>]+))*+\s*"""
+# Known names only, so that "x<y and z>0" and a model's "<think>" token survive.
+_TAG = re.compile(
+    rf"</?(?:(?:jats:|ns\d:)?(?:(?P<block>{_BLOCK_TAGS})|(?P<inline>{_INLINE_TAGS}))"
+    rf"|(?:jats|mml):[\w-]+){_ATTRIBUTES}/?>",
+    re.I,
+)
+_ABSTRACT_HEADING = re.compile(r"\s*<(jats:title|title|h\d)>\s*(?:abstract|summary)\W*</\1>", re.I)
+
+_ABSTRACT_LABEL = re.compile(
+    r"(?:arXiv:\S+ Announce Type: \S+ )?"
+    r"(?:(?i:abstract) ?(?:[:：—–]|[.-] )|ABSTRACT |Abstract (?=(?:We|This|The|In|A|An) )|摘要[:：]) ?"
+)
+_COPYRIGHT = re.compile(
+    r"(?:(?<=[.!?。)\]\"”])|^) ?[(\[]?(?:"
+    r"(?:(?:Crown )?Copyright:? ?)?[©Ⓒ]"
+    r"|(?:Crown )?(?i:copyright):? (?:\([Cc]\)|(?:19|20)\d\d\b|of .{1,200}? is the property of)"
+    r"|\([Cc]\) ?(?:19|20)\d\d,? [A-Z]"
+    r"|Psyc(?i:info) Database Record|This article is protected by copyright"
+    r"|ABSTRACT FROM (?:AUTHOR|PUBLISHER)|Published by Elsevier|All rights reserved"
+    r")"
+)
+_COPYRIGHT_HINTS = (
+    "©",
+    "Ⓒ",
+    "opyright",
+    "c) ",
+    "C) ",
+    "Psyc",
+    "ABSTRACT F",
+    "Elsevier",
+    "reserved",
+)
+# EBSCO's notice, the longest in use, has about 600 characters.
+_LONGEST_NOTICE = 800
+_FILLER = re.compile(
+    r"\W*(?:no abstract(?: is| was)?(?: available| provided| found| given)?(?: for this \w+)?"
+    r"|abstract(?: is)?(?: not available| unavailable| missing| not provided| not found)?"
+    r"|(?:this \w+ (?:has no|does not have an)|without) abstract|not available|unavailable"
+    r"|n/?a|nan|none|null|(?:暂无|无)(?:摘要)?|international audience|)\W*",
+    re.I,
+)
+_TITLE_FILLER = re.compile(r"[\[(]?(?:no title(?: available)?|title not available)\.?[\])]?", re.I)
+# Real text settles in two or three rounds; the bound is for text made never to settle.
+_MAX_ROUNDS = 12
+
+
+def clean_characters(text: str) -> str:
+    """Valid, composed characters on one line. For any value, since it leaves markup alone."""
+    if not (text.isascii() and text.isprintable()):
+        if _MOJIBAKE.search(text):
+            import ftfy
+
+            text = ftfy.fix_encoding(text)
+        if _ODD_CHARACTER.search(text):
+            text = _ODD_CHARACTER.sub(lambda odd: _LIGATURES.get(ord(odd[0]), ""), text)
+        text = unicodedata.normalize("NFC", text)
+        if not text.isprintable():
+            return " ".join(text.split())
+    return " ".join(text.split()) if "  " in text else text.strip()
+
+
+def clean_text(text: str) -> str:
+    """Prose without HTML, JATS and LaTeX markup. Maths, "%" and "<" survive."""
+    return until_settled(_without_markup, text)
+
+
+def clean_title(text: str) -> str:
+    title = clean_text(text)
+    return "" if _TITLE_FILLER.fullmatch(title) else title
+
+
+def clean_abstract(text: str) -> str:
+    """Also without a leading label and a copyright tail; empty if it only says there is none."""
+    abstract = until_settled(lambda text: _without_boilerplate(_without_markup(text)), text)
+    return "" if len(abstract) < 60 and _FILLER.fullmatch(abstract) else abstract
+
+
+def until_settled(step: Callable[[str], str], text: str) -> str:
+    """One layer of escaping often hides another, as in "&amp;lt;i&amp;gt;"."""
+    for _ in range(_MAX_ROUNDS):
+        previous, text = text, step(text)
+        if text == previous:
+            break
+    return text
+
+
+def _without_markup(text: str) -> str:
+    if "&" in text:
+        text = _ENTITY.sub(_character, text)
+    if "<" in text:
+        text = _without_tags(text)
+    if "\\" in text:
+        text = from_latex(text)
+    return clean_characters(text)
+
+
+def _character(entity: re.Match[str]) -> str:
+    name = entity[1]
+    return html.unescape(f"&{name}") if name in html5 or name[0] == "#" else entity[0]
+
+
+def _without_tags(text: str) -> str:
+    if heading := _ABSTRACT_HEADING.match(text):
+        text = text[heading.end() :]
+    closed = set(re.findall(r"</(\w)>", text.lower()))
+
+    def replacement(tag: re.Match[str]) -> str:
+        name = tag[0].strip("<>").lower()
+        # "a<b>c" and a mean "<u>" are maths: as tags they would be closed.
+        if (
+            len(name) == 1
+            and name not in closed
+            and (name != "p" or tag.start() and text[tag.start() - 1].isalnum())
+        ):
+            return tag[0]
+        return " " if tag["block"] else ""
+
+    return _TAG.sub(replacement, text)
+
+
+def _without_boilerplate(text: str) -> str:
+    if label := _ABSTRACT_LABEL.match(text):
+        text = text[label.end() :]
+    start = max(0, len(text) - _LONGEST_NOTICE)
+    tail = text[start:]
+    if any(hint in tail for hint in _COPYRIGHT_HINTS):
+        for notice in _COPYRIGHT.finditer(text, start):
+            # A notice that opens a longer text is followed by the abstract itself.
+            if notice.start() or len(text) < 120 or "is the property of" in text:
+                return text[: notice.start()]
+    return text
