@@ -1,0 +1,66 @@
+"""A paper or a hit in its JSON form, and the choice of what to export from it."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from explorer.paper import OWN_FIELDS, STANDARD_FIELDS
+from explorer.text.names import label
+
+Row = Mapping[str, Any]
+
+
+def select_fields(row: Row, fields: Sequence[str] | None) -> dict[str, Any]:
+    """The named values side by side, null where the paper has none; with no names, the row."""
+    if not fields:
+        return dict(row)
+    others = row.get("fields", {})
+    return {name: row[name] if name in row else others.get(name) for name in fields}
+
+
+def label_of(row: Row) -> str:
+    return label(row.get("title", ""), row.get("abstract", ""))
+
+
+def cells_of(row: Row, fields: Sequence[str]) -> dict[str, Any]:
+    """The named values for a person to read, who must be able to tell untitled papers apart."""
+    cells = select_fields(row, fields)
+    if "title" in cells and "abstract" not in cells:
+        cells["title"] = label_of(row)
+    return cells
+
+
+def reference_of(row: Row, fields: Sequence[str] | None) -> dict[str, Any]:
+    """What goes into a reference manager: unless asked for, nothing about our library or query."""
+    if fields:
+        values = cells_of(row, fields)
+    else:
+        values = select_fields(row, STANDARD_FIELDS)
+        values |= {name: value for name, value in row["fields"].items() if name not in OWN_FIELDS}
+        if not row["title"]:
+            # A bibliography needs something to print, and a made-up title would read back as real.
+            values.setdefault("note", label_of(row))
+    return {name: value for name, value in values.items() if value not in (None, "", [])}
+
+
+def items_of(value: object) -> list[str]:
+    """A list's items, or any other value alone, as text."""
+    return [text_of(item) for item in (value if isinstance(value, list) else [value])]
+
+
+def text_of(value: object) -> str:
+    """A value as a format without types holds it."""
+    match value:
+        case None:
+            return ""
+        case bool():
+            return str(value).lower()
+        case list():
+            return "; ".join(map(text_of, value))
+        case dict():
+            return "; ".join(f"{name}: {text_of(member)}" for name, member in value.items())
+    return str(value)
+
+
+def one_line(text: str) -> str:
+    """In a format of lines, a line break within a value would start something else."""
+    return " ".join(text.split())
