@@ -13,7 +13,7 @@ NO_COLUMNS: Mapping[str, str] = MappingProxyType({})
 # Best first. Letter case, accents, spaces and punctuation do not count.
 _SYNONYMS = {
     "id": "paper id, publication id, record id, key, citation key, eid, lens id, "
-    "UT (unique WOS ID), UT (unique ID)",
+    "UT (unique WOS ID), UT (unique ID), UT",
     "title": "article title, document title, paper title, primary title, item title, titles, TI, "
     "标题, 题名, 题目, 篇名, 论文标题, 论文题目, 论文名称, 文献标题, 標題, 題名, Title-题名, "
     "タイトル, 제목, Titel, titre, título, titolo, название",
@@ -31,11 +31,13 @@ _SYNONYMS = {
     "url": "link, paper URL, paper link, site, source linkout, external URL, Dimensions URL, "
     "PDF link, 链接, 网址, URL-网址",
     "keywords": "author keywords, keyword, manual tags, DE, 关键词, 关键字, 關鍵詞, Keyword-关键词",
-    "pmid": "PubMed ID, Medline PMID",
+    "pmid": "PubMed ID, Medline PMID, PM",
     "arxiv_id": "arXiv",
     "volume": "VL, 卷, Volume-卷",
-    "number": "issue, 期, Period-期",
+    "number": "issue, issue number, IS, 期, Period-期",
     "pages": "pagination, 页码, PageCount-页码",
+    "first_page": "start page, page start, BP",
+    "last_page": "end page, page end, EP",
 }
 # Any table may have these, so each counts only beside a sure name for the other field.
 _VAGUE_SYNONYMS = {
@@ -61,6 +63,9 @@ def rename(values: Mapping[str, object], columns: Mapping[str, str]) -> dict[str
         years = (year_in(values[name]) for name in dates)
         if year := next(filter(None, years), None):
             renamed["year"] = year
+    if renamed.get("first_page") and not renamed.get("pages"):
+        ends = (renamed.pop("first_page"), renamed.pop("last_page", None))
+        renamed["pages"] = "-".join(dict.fromkeys(str(page) for page in ends if page))
     for name, value in rest.items():
         renamed[f"original_{name}" if name in renamed else name] = value
     return renamed
@@ -112,6 +117,10 @@ def _plan(
     for field, (partner, synonyms) in _VAGUE_SYNONYMS.items():
         if partner in sources and (found := present(synonyms)):
             sources.setdefault(field, found)
+    # In Web of Science's tags, ID is a list of subject terms.
+    if "ut" in free and "pt" in free and "id" not in dict(columns):
+        sources["id"] = [free["ut"]]
+        sources |= {"keywords_plus": [free["id"]]} if "id" in free else {}
     return sources, present(_DATES)
 
 

@@ -103,11 +103,6 @@ def _uninverted_abstract(record: Values) -> str:
     return " ".join(words[position] for position in sorted(words))
 
 
-def _openalex_pages(record: Values) -> str:
-    ends = (_at(record, "biblio.first_page"), _at(record, "biblio.last_page"))
-    return "-".join(dict.fromkeys(str(page) for page in ends if page))
-
-
 def _last_segment(path: str) -> Callable[[Values], str]:
     return lambda record: str(_at(record, path) or "").rstrip("/").rpartition("/")[2]
 
@@ -201,7 +196,8 @@ _DIALECTS = {
             "mesh": "mesh.descriptor_name",
             "volume": "biblio.volume",
             "number": "biblio.issue",
-            "pages": _openalex_pages,
+            "first_page": "biblio.first_page",
+            "last_page": "biblio.last_page",
         },
         omit="abstract_inverted_index authorships biblio display_name primary_location locations "
         "best_oa_location counts_by_year",

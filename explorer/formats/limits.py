@@ -4,6 +4,7 @@
 MAX_RECORD_CHARACTERS = 2_000_000
 # For the formats that are parsed whole. JSON Lines, tables, tagged files and XML have no limit.
 MAX_DOCUMENT_CHARACTERS = 500_000_000
+MAX_SHEET_CELLS = 30_000_000
 MAX_NESTING = 64
 # Text shrinks 3 to 20 times, and a file made to exhaust memory about 1,000 times.
 MAX_EXPANSION = 400

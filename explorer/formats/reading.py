@@ -4,16 +4,42 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from typing import BinaryIO
 
-from explorer.formats import gzipped, json_text, pasted
+from explorer.formats import (
+    bibtex,
+    delimited,
+    gzipped,
+    json_text,
+    markdown,
+    parquet,
+    pasted,
+    pdf,
+    pdf_pages,
+    spreadsheet,
+    tagged,
+    xml_text,
+)
 from explorer.formats.columns import NO_COLUMNS
 from explorer.formats.document import Document, NotPapers, TextDocument, decoded
 from explorer.formats.record import Entry
 
-_BY_SIGNATURE: dict[bytes, Callable[[Document], Iterator[Entry]]] = {}
+_BY_SIGNATURE: dict[bytes, Callable[[Document], Iterator[Entry]]] = {
+    pdf_pages.SIGNATURE: pdf.read,
+    parquet.SIGNATURE: parquet.read,
+    spreadsheet.ZIP_SIGNATURE: spreadsheet.read,
+    spreadsheet.XLS_SIGNATURE: spreadsheet.read,
+}
 _Recogniser = Callable[[TextDocument], bool]
+# The surest signs come first, since a table's cell may hold BibTeX, and an abstract anything.
+# What none of these claims is pasted text.
 _BY_TEXT: list[tuple[_Recogniser, Callable[[TextDocument], Iterator[Entry]]]] = [
     (json_text.opens_as_json, json_text.read),
+    (xml_text.is_xml, xml_text.read),
+    (delimited.has_known_header, delimited.read),
+    (tagged.is_tagged, tagged.read),
+    (bibtex.is_bibtex, bibtex.read),
     (json_text.has_json_lines, json_text.read),
+    (markdown.is_markdown, markdown.read),
+    (delimited.has_regular_rows, delimited.read),
 ]
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0e-\x1a]")
 

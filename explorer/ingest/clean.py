@@ -22,6 +22,7 @@ from explorer.text.years import year_in
 _RESERVED_NAMES = frozenset({*STANDARD_FIELDS, *OWN_FIELDS, "fields"})
 _WORD_BOUNDARY = re.compile(r"(?<=[a-z]{3})(?=[A-Z][a-z])")
 _DOI_WITHIN = re.compile(r"10\.\d{4,9}/[^\s,]+(?<![.;])")
+_SCOPUS_AUTHOR_ID = re.compile(r" \(\d{6,}\)")
 _WHOLE_NAME_KEYS = ("fullname", "full_name", "name", "display_name", "literal")
 _NAME_PART_KEYS = (
     *("given", "first", "firstName", "first_name", "middle", "dropping-particle"),
@@ -120,7 +121,7 @@ def _bare_doi(text: str) -> str | None:
 
 def _authors(value: object) -> list[str]:
     if isinstance(value, str):
-        return _authors(split_authors(clean_text(value.replace("\n\n", ";"))))
+        return _authors(split_authors(clean_text(_SCOPUS_AUTHOR_ID.sub("", value))))
     people = value if isinstance(value, list | tuple) else [value]
     return [name for person in people if (name := clean_text(_name(person)))]
 

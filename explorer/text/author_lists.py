@@ -7,6 +7,10 @@ _SUFFIX = re.compile(r"(?:Jr|Sr|II|III|IV|Inc|Ltd)\.?")
 _CONJUNCTION = re.compile(r"(?:^|,? )(?:and|AND|&) ")
 _AND_OTHERS = re.compile(r"[,; ]+(?:et al\.?|and others)$")
 _HAN_NAMES = re.compile(r"[\u3400-\u9fff]{2,4}(?:[, ]+[\u3400-\u9fff]{2,4})+")
+_PARTICLES = frozenset({"al", "bin", "da", "de", "del", "den", "der", "di", "la", "van", "von"})
+_NOT_IN_A_NAME = re.compile(
+    r"[\d:@?]|\b(?:Universi|Institut|Department|School|College|Cent(?:er|re)|Lab|Research|Abstract)"
+)
 
 
 def split_authors(line: str) -> list[str]:
@@ -41,4 +45,15 @@ def _alternate_family_and_given(pieces: list[str]) -> bool:
         or family[0].islower()
         or (given.endswith(".") and given[-3:-2] == " " and not family.split()[-1].isupper())
         for family, given in zip(pieces[::2], pieces[1::2], strict=True)
+    )
+
+
+def looks_like_names(line: str) -> bool:
+    """Whether a line reads as people's names, and not as a title or an address."""
+    names = [name.replace(",", " ").split() for name in split_authors(line)]
+    return (
+        bool(names)
+        and not _NOT_IN_A_NAME.search(line)
+        and all(len(words) > 1 and words[-1][0].isupper() for words in names)
+        and all(word[0].isupper() or word in _PARTICLES for words in names for word in words)
     )

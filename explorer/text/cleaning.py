@@ -61,7 +61,7 @@ _FILLER = re.compile(
     r"\W*(?:no abstract(?: is| was)?(?: available| provided| found| given)?(?: for this \w+)?"
     r"|abstract(?: is)?(?: not available| unavailable| missing| not provided| not found)?"
     r"|(?:this \w+ (?:has no|does not have an)|without) abstract|not available|unavailable"
-    r"|n/?a|nan|none|null|(?:暂无|无)(?:摘要)?|international audience|)\W*",
+    r"|n/?a|nan|none|null|(?:暂无|无)(?:摘要)?|)\W*",
     re.I,
 )
 _TITLE_FILLER = re.compile(r"[\[(]?(?:no title(?: available)?|title not available)\.?[\])]?", re.I)
