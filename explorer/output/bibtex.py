@@ -17,7 +17,7 @@ _FIELD_NAME = re.compile(r"[a-z][a-z0-9_]*")
 _NOT_FIELDS = ("citation_key", "entry_type", "crossref")
 # Styles print these as they are, so an escape would show.
 _VERBATIM_FIELDS = ("url", "doi", "eprint")
-_UNFIT_FOR_VERBATIM = re.compile(r"[{}\\\s\x00-\x1f\x7f]")
+_UNFIT_FOR_VERBATIM = re.compile(r"[{}\\\x00-\x1f\x7f]")
 _NEVER_PRINTED = ("abstract", "keywords")
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 
@@ -53,8 +53,10 @@ def _sources(
     values = reference_of(row, fields)
     if values.get("id") == key:
         del values["id"]
-    renamed = {"authors": "author", "venue": entry_type.venue_field}
-    shadowed = {new for old, new in renamed.items() if old in values}
+    renamed = {"id": "paper_id", "authors": "author"}
+    if "journal" not in values and entry_type.venue_field not in values:
+        renamed["venue"] = entry_type.venue_field
+    shadowed = {new for old, new in renamed.items() if old in values and new != old}
     for name, value in values.items():
         if _FIELD_NAME.fullmatch(name) and name not in _NOT_FIELDS and name not in shadowed:
             name = renamed.get(name, name)

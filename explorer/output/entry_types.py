@@ -11,7 +11,7 @@ from explorer.text.folding import squash
 class EntryType:
     bibtex: str
     ris: str
-    venue_field: str  # where BibTeX looks for the venue
+    venue_field: str = "venue"  # BibTeX has a field of its own for it only in some types
     other_names: str = ""  # those of Zotero, CSL and EndNote, squashed
 
 
@@ -19,7 +19,7 @@ _ARTICLE = EntryType("article", "JOUR", "journal", "journalarticle articlejourna
 _CONFERENCE_PAPER = EntryType(
     "inproceedings", "CPAPER", "booktitle", "conferencepaper paperconference"
 )
-_OTHER = EntryType("misc", "GEN", "howpublished", "preprint document")
+_OTHER = EntryType("misc", "GEN", other_names="document")
 _TYPES = (
     _ARTICLE,
     _CONFERENCE_PAPER,
@@ -29,16 +29,16 @@ _TYPES = (
     EntryType("inbook", "CHAP", "booktitle"),
     EntryType("conference", "CPAPER", "booktitle"),
     EntryType("proceedings", "CONF", "booktitle"),
-    EntryType("phdthesis", "THES", "school"),
-    EntryType("mastersthesis", "THES", "school"),
-    EntryType("thesis", "THES", "institution"),
-    EntryType("techreport", "RPRT", "institution"),
-    EntryType("report", "RPRT", "institution"),
-    EntryType("unpublished", "UNPB", "howpublished", "manuscript"),
-    EntryType("online", "ELEC", "howpublished", "webpage"),
-    EntryType("dataset", "DATA", "howpublished"),
-    EntryType("software", "COMP", "howpublished", "computerprogram"),
-    EntryType("patent", "PAT", "howpublished"),
+    EntryType("phdthesis", "THES"),
+    EntryType("mastersthesis", "THES"),
+    EntryType("thesis", "THES"),
+    EntryType("techreport", "RPRT"),
+    EntryType("report", "RPRT"),
+    EntryType("unpublished", "UNPB", other_names="manuscript"),
+    EntryType("online", "ELEC", other_names="webpage"),
+    EntryType("dataset", "DATA"),
+    EntryType("software", "COMP", other_names="computerprogram"),
+    EntryType("patent", "PAT"),
 )
 _BY_NAME = {
     name: entry_type
@@ -46,7 +46,9 @@ _BY_NAME = {
     for name in (entry_type.bibtex, entry_type.ris.lower(), *entry_type.other_names.split())
 } | {"conf": _CONFERENCE_PAPER}  # exports use it for papers, though it means a whole volume
 _BIBTEX_TYPE = re.compile(r"(?!(?:comment|preamble|string)$)[a-z]+")
-_CONFERENCE = re.compile(r"(?i:proceedings|conference|symposium|workshop|meeting)|^\w+[A-Z]\w*\b")
+_CONFERENCE = re.compile(
+    r"(?i:proceedings|conference|symposium|workshop|meeting)|^(?!\w*(?i:rxiv))\w+[A-Z]"
+)
 
 
 def entry_type_of(row: Row) -> EntryType:
@@ -56,10 +58,10 @@ def entry_type_of(row: Row) -> EntryType:
     if known := _BY_NAME.get(squash(given)):
         return known
     if "citation_key" in fields and _BIBTEX_TYPE.fullmatch(given):  # BibLaTeX has dozens more
-        return EntryType(given, _OTHER.ris, _OTHER.venue_field)
+        return EntryType(given, _OTHER.ris)
     venue = row["venue"] or ""
-    if not venue or "rxiv" in venue.lower():
+    if not venue:
         return _OTHER
-    # An acronym is a conference (ICLR) unless it comes in volumes (JAMA).
+    # An acronym is a conference (ICLR) unless it comes in volumes (JAMA) or holds preprints.
     in_volumes = "volume" in fields or "pmid" in fields
     return _CONFERENCE_PAPER if _CONFERENCE.search(venue) and not in_volumes else _ARTICLE

@@ -23,8 +23,18 @@ _TAGS = {
     "language": "LA",
     "issn": "SN",
     "isbn": "SN",
+    "date": "DA",
+    "editor": "ED",
+    "address": "CY",
+    "affiliations": "AD",
+    "database": "DB",
+    "accession_number": "AN",
+    "label": "LB",
     "note": "N1",
+    "notes": "N1",
 }
+# RIS has no tag for these, and reference managers write them as notes.
+_NOTE_LABELS = {"pmid": "PMID", "arxiv_id": "arXiv"}
 _PAGE_RANGE = re.compile(r"(\w+)-(\w+)")
 
 
@@ -42,5 +52,5 @@ def _tagged(row: Row, fields: Sequence[str] | None) -> Iterator[tuple[str, str]]
         elif name == "pages":
             ends = _PAGE_RANGE.fullmatch(text_of(value))
             yield from zip(("SP", "EP"), ends.groups() if ends else [text_of(value)], strict=False)
-        elif fields:  # asked for by name, and RIS has no tag for it
-            yield "N1", f"{name}: {text_of(value)}"
+        elif fields or name in _NOTE_LABELS:  # a field asked for by name is never left out
+            yield "N1", f"{_NOTE_LABELS.get(name, name)}: {text_of(value)}"

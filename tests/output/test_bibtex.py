@@ -21,7 +21,7 @@ def test_an_entry_has_nothing_of_the_library_or_the_query():
     )
     assert exported([paper], "bibtex").splitlines() == [
         "@inproceedings{ecrivain2025tidenet,",
-        "  id = {p1},",
+        "  paper_id = {p1},",
         r"  title = {{TideNet}: 5\% of {$L_1$}},",
         r"  author = {Given {\'E}crivain and {Tides and Winds Group}},",
         "  year = {2025},",
@@ -36,20 +36,27 @@ def test_an_entry_has_nothing_of_the_library_or_the_query():
 @pytest.mark.parametrize(
     ("venue", "fields", "entry_type", "venue_field"),
     [
-        ("ICLR", {"entry_type": "phdthesis"}, "phdthesis", "school"),
-        ("ICLR", {"entry_type": "artwork", "citation_key": "k"}, "artwork", "howpublished"),
+        ("ICLR", {"entry_type": "phdthesis"}, "phdthesis", "venue"),
+        ("ICLR", {"entry_type": "artwork", "citation_key": "k"}, "artwork", "venue"),
         ("ICLR", {"entry_type": "comment", "citation_key": "k"}, "inproceedings", "booktitle"),
         ("ICLR", {"entry_type": "journalArticle"}, "article", "journal"),
         ("Tides", {"entry_type": "paper-conference"}, "inproceedings", "booktitle"),
         ("Workshop on Tides", {}, "inproceedings", "booktitle"),
         ("JAMA", {"volume": "3"}, "article", "journal"),
-        ("arXiv", {}, "misc", "howpublished"),
+        ("arXiv", {}, "article", "journal"),
     ],
 )
 def test_the_type_is_the_sources_or_else_fits_the_venue(venue, fields, entry_type, venue_field):
     text = exported([row(venue=venue, fields=fields)], "bibtex")
     assert text.startswith(f"@{entry_type}{{")
     assert f"{venue_field} = {{{venue}}}" in text
+
+
+def test_the_venue_does_not_displace_a_field_of_the_users():
+    fields = {"entry_type": "inproceedings", "booktitle": "Proceedings"}
+    text = exported([row(venue="Series", fields=fields)], "bibtex")
+    assert "booktitle = {Proceedings}" in text
+    assert "venue = {Series}" in text
 
 
 @pytest.mark.parametrize(
