@@ -2,10 +2,11 @@
 
 import json
 import math
+import ssl
 import tempfile
 from collections.abc import Callable, Mapping
 from contextlib import closing
-from functools import partial
+from functools import cache, partial
 from typing import Any, BinaryIO, Self, TypeVar, cast
 from urllib.request import getproxies
 
@@ -42,6 +43,7 @@ class Client:
             self._http = httpx2.Client(
                 headers={"User-Agent": _USER_AGENT, "Accept": service.accept},
                 timeout=TIMEOUT,
+                verify=_certificates(),
                 trust_env=not service.local,
             )
         except (ValueError, ImportError, OSError, httpx2.InvalidURL):
@@ -177,6 +179,12 @@ class Client:
     def _report_bytes(self, received: int, size: int | None) -> None:
         task = f"Downloading from {self.service.name} (KiB)"
         self._progress(Progress(task, received >> 10, size and size >> 10))
+
+
+@cache
+def _certificates() -> ssl.SSLContext:
+    # Loading them can take longer than a request, and every DOI opens up to three clients.
+    return httpx2.create_ssl_context()
 
 
 def _base_url(service: Service) -> httpx2.URL:
