@@ -25,6 +25,7 @@ _ANTHOLOGY_VENUES = {
     *("aacl", "amta", "bionlp", "blackboxnlp", "eamt", "findings", "inlg", "iwslt"),
     *("nodalida", "ranlp", "sigdial", "starsem", "wmt"),
 }
+VENUES = sorted({*VIRTUAL_SITES, *_ANTHOLOGY_VENUES})
 _FORMER_NAMES = {"nips": "neurips"}
 _EDITION = re.compile(r"([a-z]+)[-_ ]?((?:19|20)[0-9]{2})")
 _COLLECTION = re.compile(r"anthology:([0-9]{4}\.[a-z0-9]+|[a-z][0-9]{2})")
@@ -50,14 +51,13 @@ def identify_venue(text: str, options: ReadOptions) -> Source | None:
 
 def hint(text: str) -> str | None:
     """Advice for text that looks like an attempt to name a conference."""
-    known = sorted({*VIRTUAL_SITES, *_ANTHOLOGY_VENUES})
     if match := _EDITION.fullmatch(text.lower()):
-        if nearest := difflib.get_close_matches(match[1], known, n=1, cutoff=0.8):
+        if nearest := difflib.get_close_matches(match[1], VENUES, n=1, cutoff=0.8):
             return f"Did you mean {nearest[0]}-{match[2]}?"
         return (
-            f"The conferences that can be named are {', '.join(known)}. "
+            f"The conferences that can be named are {', '.join(VENUES)}. "
             f"For another venue of the ACL Anthology, try anthology:{match[2]}.{match[1]}"
         )
-    if (venue := text.lower().rstrip("-_ '0123456789")) in known:
+    if (venue := text.lower().rstrip("-_ '0123456789")) in VENUES:
         return f"A conference needs its year in full, as in {venue}-2025."
     return None

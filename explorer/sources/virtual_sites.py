@@ -29,6 +29,7 @@ def read_conference(source: Source, progress: OnProgress) -> Iterator[Entry]:
     for row in rows:
         if (page := str(row.get("virtualsite_url"))).startswith("/"):
             row["virtualsite_url"] = site.default_url + page
+            row["paper_url"] = row.get("paper_url") or row["virtualsite_url"]
     # The reader of downloaded listings joins each oral with its poster.
     whole = io.BytesIO(json.dumps({"count": len(rows), "results": rows}).encode())
     for entry in formats.read_entries(whole, source.name, columns={}, encoding=None):
