@@ -25,8 +25,10 @@ _CLUTTER_NAME = re.compile(
 _CLUTTER_JSON = {"package.json", "package-lock.json", "tsconfig.json", "config.json"}
 _TOOL_FOLDERS = {"node_modules", "__pycache__", "__MACOSX", "site-packages"}
 _PROSE_SUFFIXES = {"", ".txt", ".md", ".markdown"}
+_FEWEST_TITLE_WORDS = 4
 _FEWEST_ABSTRACT_WORDS = 15
 _EXPORT_SUFFIXES = {".bib", ".bibtex", ".ris", ".nbib", ".enw", ".ciw"}
+_DATA_SUFFIXES = {".txt", ".csv", ".tsv", ".xlsx", ".json", ".jsonl", ".xml", ".parquet", ".pdf"}
 
 
 def is_clutter(path: Path) -> bool:
@@ -49,10 +51,11 @@ def are_jottings(entries: Sequence[Entry]) -> bool:
 
 
 def _is_substantial(record: Record) -> bool:
-    words = str(record.values.get("abstract") or "").split()
-    return len(words) >= _FEWEST_ABSTRACT_WORDS or any(
-        record.values.get(name) for name in ("id", "authors", "year", "venue", "doi", "url")
-    )
+    if any(record.values.get(name) for name in ("id", "authors", "year", "venue", "doi", "url")):
+        return True
+    title, abstract = (str(record.values.get(name) or "").split() for name in ("title", "abstract"))
+    is_heading = 0 < len(title) < _FEWEST_TITLE_WORDS  # "Installation", "Next steps"
+    return len(abstract) >= _FEWEST_ABSTRACT_WORDS and not is_heading
 
 
 def is_tool_folder(path: Path) -> bool:
@@ -63,7 +66,9 @@ def is_tool_folder(path: Path) -> bool:
 
 def promises_papers(path: Path) -> bool:
     """Whether a file of this name that holds no papers is more likely damaged than unrelated."""
-    return _unpacked_name(path).suffix in _EXPORT_SUFFIXES
+    suffix = _unpacked_name(path).suffix
+    # A download or an export that failed leaves an empty file.
+    return suffix in _EXPORT_SUFFIXES or (suffix in _DATA_SUFFIXES and not path.stat().st_size)
 
 
 def _unpacked_name(path: Path) -> Path:
