@@ -1,0 +1,17 @@
+"""docs/sources.md lists what the code knows."""
+
+from pathlib import Path
+
+from explorer.sources.services import SERVICES
+from explorer.sources.venues import VENUES
+
+PAGE = (Path(__file__).parents[2] / "docs/sources.md").read_text(encoding="utf-8")
+
+
+def test_every_address_is_listed_with_its_setting():
+    rows = [f"| `{service.url_setting}` | `{service.default_url}` |" for service in SERVICES]
+    assert [row for row in rows if row not in PAGE] == []
+
+
+def test_every_conference_is_listed():
+    assert [venue for venue in VENUES if f"`{venue}`" not in PAGE] == []
