@@ -1,6 +1,7 @@
 """Search research papers by meaning and by words, on your own machine."""
 
 from explorer.errors import ExplorerError
+from explorer.library import Library
 from explorer.paper import Paper
 
-__all__ = ["ExplorerError", "Paper"]
+__all__ = ["ExplorerError", "Library", "Paper"]

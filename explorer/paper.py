@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from explorer.text.names import label
+
 Scalar = str | int | float | bool
 FieldValue = Scalar | list[Scalar]
 
@@ -25,6 +27,11 @@ class Paper:
     doi: str | None = None
     url: str | None = None
     fields: dict[str, FieldValue] = field(default_factory=dict)
+
+    @property
+    def label(self) -> str:
+        """What to call the paper: its title, or else its coined name and opening words."""
+        return label(self.title, self.abstract)
 
     def to_dict(self) -> dict[str, Any]:
         """The paper's JSON form."""

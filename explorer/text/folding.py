@@ -28,3 +28,13 @@ def fold_words(text: str) -> list[str]:
 def squash(text: str) -> str:
     """Without case, accents, punctuation or spaces. Two texts agree if this is equal."""
     return _PUNCTUATION.sub("", fold(text))
+
+
+def readable(text: str) -> str:
+    """Text from a command line or a file name, which a C locale leaves as undecoded bytes."""
+    if text.isascii():
+        return text
+    try:
+        return text.encode(errors="surrogateescape").decode(errors="replace")
+    except UnicodeEncodeError:
+        return text.encode(errors="replace").decode()

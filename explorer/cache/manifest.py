@@ -1,0 +1,42 @@
+"""The small file that names an index. Replacing it is the switch from one index to the next."""
+
+import json
+import os
+import shutil
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+
+class Manifest:
+    def __init__(self, library: Path, kind: str) -> None:
+        self.folder = library / "cache"
+        self._kind = kind
+        self._path = self.folder / f"{kind}.json"
+
+    def read(self) -> Any:
+        """Raises OSError or ValueError if the manifest is missing or damaged."""
+        return json.loads(self._path.read_bytes())
+
+    def new_path(self, suffix: str = "") -> Path:
+        """A name never used before: a mapped file must never be overwritten."""
+        self.folder.mkdir(exist_ok=True)
+        return self.folder / f"{self._kind}-{os.urandom(6).hex()}{suffix}"
+
+    def switch(self, index: Path, facts: dict[str, Any]) -> None:
+        pending = self.new_path(".json")
+        pending.write_text(json.dumps({"name": index.name, **facts}), encoding="ascii")
+        pending.replace(self._path)
+        self.sweep(keep=index)
+
+    def withdraw(self) -> None:
+        self._path.unlink(missing_ok=True)
+        self.sweep(keep=None)
+
+    def sweep(self, keep: Path | None) -> None:
+        """Delete earlier indexes, and whatever a killed writer left half-made."""
+        for path in self.folder.glob(f"{self._kind}-*"):
+            if path != keep:
+                # Windows keeps a file that a reader has open; the next sweep gets it.
+                with suppress(OSError):
+                    shutil.rmtree(path) if path.is_dir() else path.unlink()

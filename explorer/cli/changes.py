@@ -1,0 +1,170 @@
+"""The commands that change a library."""
+
+from typing import Annotated
+
+from typer import Argument, Context, Exit, Option
+
+from explorer.cli import options
+from explorer.cli.emit import Destination, emit
+from explorer.cli.report_views import draw_report, tell_problems
+from explorer.cli.session import Session, session
+from explorer.cli.terminal import tell
+from explorer.errors import UsageError
+from explorer.report import NothingReadError, Report
+from explorer.text.folding import readable
+
+
+def add(
+    context: Context,
+    sources: Annotated[list[str], Argument(metavar="SOURCE...", show_default=False)],
+    model: options.Model = None,
+    restore: Annotated[bool, Option("--restore", help="Bring back removed papers.")] = False,
+    set_fields: Annotated[
+        list[str] | None,
+        Option("--set", metavar="FIELD=VALUE", help="Give a field to all that is being added."),
+    ] = None,
+    columns: Annotated[
+        list[str] | None,
+        Option("--column", metavar="FIELD=COLUMN", help="Say which column holds a field."),
+    ] = None,
+    encoding: Annotated[
+        str | None, Option(metavar="NAME", help="The files' encoding, if it is guessed wrongly.")
+    ] = None,
+    fetch_abstracts: Annotated[
+        bool, Option("--fetch-abstracts", help="Look up missing abstracts by DOI or arXiv id.")
+    ] = False,
+    limit: Annotated[
+        int | None,
+        Option("-n", "--limit", min=1, metavar="N", help="How many results of an arXiv query."),
+    ] = None,
+    form: options.PlainFormat = None,
+    as_json: options.Json = False,
+    library: options.LibraryFolder = None,
+) -> None:
+    """Add papers from files, folders and services.
+
+    A source is a file, a folder, - for standard input, an arXiv id, a DOI, arxiv:QUERY, a
+    conference or zotero. Adding one again embeds only what changed, and never removes.
+
+    \b
+    Examples:
+      paper-explorer add abstracts.txt refs.bib pdfs/
+      paper-explorer add iclr-2025
+      paper-explorer add "arxiv:cat:cs.CL AND ti:retrieval" -n 500
+      paper-explorer add sheet.xlsx --column abstract=Summary --set venue=ICLR
+    """
+    with session(context, library) as run:
+        to = Destination.chosen(form, as_json)
+        try:
+            report = run.library.add(
+                *sources,
+                model=model,
+                restore=restore,
+                columns=_assignments("--column", columns, "abstract=Summary"),
+                encoding=encoding,
+                set_fields=_assignments("--set", set_fields, "venue=ICLR"),
+                limit=limit,
+                fetch_abstracts=fetch_abstracts,
+            )
+        except NothingReadError as error:
+            if to.form != "json":
+                raise
+            report = error.report
+        _conclude(run, report, to)
+
+
+def sync(
+    context: Context,
+    dry_run: Annotated[bool, Option("--dry-run", help="Only say what would change.")] = False,
+    yes: options.Yes = False,
+    form: options.PlainFormat = None,
+    as_json: options.Json = False,
+    library: options.LibraryFolder = None,
+) -> None:
+    """Read every source again: add, update and drop to match.
+
+    A source that is missing, empty or broken never causes a removal.
+
+    \b
+    Examples:
+      paper-explorer sync --dry-run
+      paper-explorer sync --yes
+    """
+    with session(context, library) as run:
+        to = Destination.chosen(form, as_json)
+        report = run.library.sync(dry_run=dry_run, confirm=yes or run.confirm)
+        _conclude(run, report, to, "If synced:" if dry_run else "")
+
+
+def remove(
+    context: Context,
+    papers: Annotated[list[str] | None, Argument(metavar="[PAPER]...", show_default=False)] = None,
+    where: options.Where = None,
+    source: Annotated[
+        str | None, Option(metavar="NAME", help="Forget this source, and what only it had.")
+    ] = None,
+    yes: options.Yes = False,
+    form: options.PlainFormat = None,
+    as_json: options.Json = False,
+    library: options.LibraryFolder = None,
+) -> None:
+    """Forget papers, or a whole source.
+
+    A removed paper stays out when its source is read again, until add --restore.
+
+    \b
+    Examples:
+      paper-explorer remove UniDetox
+      paper-explorer remove --where 'year<2015'
+      paper-explorer remove --source old.bib --yes
+    """
+    with session(context, library) as run:
+        to = Destination.chosen(form, as_json)
+        report = run.library.remove(
+            *papers or (), where=where or (), source=source, confirm=yes or run.confirm
+        )
+        _conclude(run, report, to)
+
+
+def rebuild(
+    context: Context,
+    model: options.Model = None,
+    reembed: Annotated[bool, Option("--reembed", help="Embed every paper again.")] = False,
+    form: options.PlainFormat = None,
+    as_json: options.Json = False,
+    library: options.LibraryFolder = None,
+) -> None:
+    """Build the indexes anew, or switch to another model.
+
+    The source files are not needed. While a new model embeds, the old index answers.
+
+    \b
+    Examples:
+      paper-explorer rebuild
+      paper-explorer rebuild --model multilingual
+    """
+    with session(context, library) as run:
+        to = Destination.chosen(form, as_json)
+        _conclude(
+            run, run.library.rebuild(model=model, reembed=reembed), to, "Rebuilt the indexes."
+        )
+
+
+def _conclude(run: Session, report: Report, to: Destination, done: str = "") -> None:
+    run.progress.clear()
+    tell_problems(report)
+    emit(run, report, to, lambda page: draw_report(page, report, done))
+    for failure in report.failures:
+        tell(failure, "Error: ", "red")
+    if report.failures:
+        raise Exit(1)
+
+
+def _assignments(option: str, given: list[str] | None, example: str) -> dict[str, str]:
+    found = {}
+    for text in map(readable, given or []):
+        name, _, value = map(str.strip, text.partition("="))
+        if not name or not value:
+            raise UsageError(f"{option} {text} needs a name and a value: {option} {example}")
+        found[name] = value
+    return found

@@ -1,0 +1,56 @@
+"""The options that mean the same wherever they fit."""
+
+from typing import Annotated, Literal
+
+from typer import Option
+
+from explorer.ranking.choices import Mode
+
+FormatName = Literal["table", "json", "jsonl", "csv", "bibtex", "ris", "markdown"]
+
+LibraryFolder = Annotated[
+    str | None,
+    Option("--library", metavar="DIR", help="The library's folder; or set PAPER_EXPLORER_LIBRARY."),
+]
+Limit = Annotated[int, Option("-n", "--limit", min=1, metavar="N", help="How many.")]
+Where = Annotated[
+    list[str] | None,
+    Option(
+        "--where",
+        metavar="COND",
+        help="Only papers that pass: year=2020..2023, 'year>=2020', decision!=poster, "
+        "authors~hinton. May be repeated.",
+    ),
+]
+Ranking = Annotated[Mode, Option("--mode", help="Rank by meaning and words, or by one of them.")]
+Explain = Annotated[bool, Option("--explain", help="Say why each paper ranked where it did.")]
+Format = Annotated[
+    FormatName | None,
+    Option(
+        "--format",
+        metavar="FORMAT",
+        help="table (the default), json, jsonl, csv, bibtex, ris or markdown.",
+    ),
+]
+PlainFormat = Annotated[
+    Literal["table", "json"] | None,
+    Option("--format", metavar="FORMAT", help="table (the default) or json."),
+]
+Json = Annotated[bool, Option("--json", help="Short for --format json.")]
+Output = Annotated[
+    str | None,
+    Option("-o", "--output", metavar="FILE", help="Write here; the extension gives the format."),
+]
+Fields = Annotated[
+    str | None,
+    Option("--fields", metavar="NAMES", help="Export only these fields: id,title,url."),
+]
+Model = Annotated[
+    str | None,
+    Option(
+        "--model",
+        metavar="MODEL",
+        help="fast (a new library's default), best, multilingual, a Hugging Face name or a folder.",
+    ),
+]
+Yes = Annotated[bool, Option("-y", "--yes", help="Do not ask.")]

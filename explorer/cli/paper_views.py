@@ -1,0 +1,137 @@
+"""Papers and hits, laid out for a person."""
+
+from explorer.cli.terminal import Page, columns_of, safe, shortened
+from explorer.output.rows import text_of
+from explorer.paper import Paper
+from explorer.results import Hit, Pairs, Papers, Results, Shown
+from explorer.text.wording import counted
+
+_MOST_AUTHORS = 3
+_PASSAGE_LINES = 3
+_DOT = " · "
+# Private characters, which hold the place of a mark while a passage is wrapped.
+_OPEN, _SHUT = "\ue000", "\ue001"
+
+
+def draw_results(page: Page, results: Results) -> None:
+    if not results:
+        page.line("No papers found.")
+        return
+    if results.nothing_close:
+        page.paragraph("Nothing is close. These are only the nearest papers.", style="yellow")
+        page.line()
+    digits = len(str(len(results)))
+    for place, hit in enumerate(results):
+        if place:
+            page.line()
+        if place and results[place - 1].close and not hit.close:
+            rule = "── less close ".ljust(page.width, "─")
+            page.line(page.styled(rule, "dim") + "\n")
+        _draw_hit(page, hit, f"{place + 1:>{digits}}. ")
+
+
+def draw_papers(page: Page, papers: Papers) -> None:
+    id_width = min(max((columns_of(paper.id) for paper in papers), default=0), 20)
+    for paper in papers:
+        year = f" ({paper.year})" if paper.year else ""
+        lead = safe(paper.id) + " " * max(id_width - columns_of(paper.id), 0) + "  "
+        if columns_of(paper.id) > id_width:
+            page.line(safe(paper.id))
+            lead = " " * (id_width + 2)
+        page.paragraph(paper.label + year, lead)
+
+
+def draw_pairs(page: Page, pairs: Pairs) -> None:
+    """Two papers that are each other's neighbours are one pair."""
+    distinct = {frozenset((pair.paper, pair.related)): pair for pair in reversed(pairs)}
+    for place, pair in enumerate(sorted(distinct.values(), key=lambda p: -(p.similarity or 0))):
+        if place:
+            page.line()
+        similarity = "" if pair.similarity is None else f"{pair.similarity:.2f}"
+        for lead, paper in ((similarity, pair.paper), ("", pair.related)):
+            _draw_briefly(page, lead, paper, pairs.labels[paper])
+    if not pairs:
+        page.line("No pairs found.")
+
+
+def draw_shown(page: Page, shown: Shown) -> None:
+    paper = shown.paper
+    page.paragraph(paper.label, style="bold")
+    if paper.authors:
+        page.paragraph("; ".join(paper.authors))
+    if paper.abstract:
+        page.line()
+        page.paragraph(paper.abstract)
+    page.line()
+    facts = {
+        name: getattr(paper, name) for name in ("id", "aliases", "venue", "year", "doi", "url")
+    }
+    facts = {name: text_of(value) for name, value in (facts | paper.fields).items()}
+    width = min(max(columns_of(name) for name, text in facts.items() if text), 20)
+    for name, text in facts.items():
+        lead = safe(name) + " " * max(width - columns_of(name), 0) + "  "
+        if name in ("id", "doi", "url") and text:
+            page.line(lead + safe(text))
+        elif text:
+            page.paragraph(text, lead)
+    if shown.related:
+        page.line("\n" + page.styled("Nearest papers", "bold"))
+        for hit in shown.related:
+            similarity = "" if hit.similarity is None else f"{hit.similarity:.2f}"
+            _draw_briefly(page, similarity, hit.paper.id, hit.paper.label)
+
+
+def _draw_briefly(page: Page, similarity: str, paper: str, label: str) -> None:
+    room = max(page.width - columns_of(paper) - 8, 20)
+    page.line(f"{similarity:<6}{page.styled(safe(paper), 'cyan')}  {shortened(label, room)}")
+
+
+def _draw_hit(page: Page, hit: Hit, lead: str) -> None:
+    paper, indent = hit.paper, " " * len(lead)
+    page.paragraph(paper.label, lead, "bold")
+    if byline := _byline(paper):
+        page.paragraph(byline, indent, "dim")
+    if hit.passage:
+        page.hanging(_passage_lines(page, hit, indent), indent)
+    facts = [] if hit.similarity is None else [f"similarity {hit.similarity:.2f}"]
+    facts += [f"like {hit.because}"] if hit.because else []
+    facts += ["model-written summary"] if paper.fields.get("summary") == "model-written" else []
+    link = safe(paper.url or (f"https://doi.org/{paper.doi}" if paper.doi else ""))
+    # An id or a link that is broken across lines cannot be copied or clicked.
+    if link and columns_of(indent + _DOT.join([paper.id, *facts, link])) <= page.width:
+        facts, link = [*facts, link], ""
+    rest = safe("".join(_DOT + fact for fact in facts))
+    page.line(indent + page.styled(safe(paper.id), "cyan") + page.styled(rest, "dim"))
+    if link:
+        page.line(indent + page.styled(link, "dim"))
+    if hit.explanation:
+        parts = " + ".join(f"{name} {part:.2f}" for name, part in hit.explanation.parts.items())
+        page.paragraph(f"{hit.score:.2f} = {parts}", f"{indent}score  ")
+        if terms := hit.explanation.terms:
+            page.paragraph(", ".join(f"{t} {s:.2f}" for t, s in terms.items()), f"{indent}words  ")
+
+
+def _byline(paper: Paper) -> str:
+    names = paper.authors[:_MOST_AUTHORS]
+    authors = ("; " if any("," in name for name in names) else ", ").join(names)
+    if more := len(paper.authors) - len(names):
+        authors += f" and {counted(more, 'other')}"
+    venue, year = paper.venue or "", str(paper.year or "")
+    published = venue if year in venue else f"{venue} {year}".strip()
+    return _DOT.join(filter(None, [authors, published]))
+
+
+def _passage_lines(page: Page, hit: Hit, indent: str) -> list[str]:
+    """The matching words are in colour, or else between asterisks."""
+    text = hit.passage.replace(_OPEN, " ").replace(_SHUT, " ")
+    for start, end in reversed(hit.marks):
+        text = f"{text[:start]}{_OPEN}{text[start:end]}{_SHUT}{text[end:]}"
+    lines = page.fitted(text, indent + "  ")
+    # Of a long sentence, show the part where the matches begin.
+    first = next((number for number, line in enumerate(lines) if _OPEN in line), 0)
+    start = max(0, min(first, len(lines) - _PASSAGE_LINES))
+    shown = lines[start : start + _PASSAGE_LINES]
+    shown[0] = "…" * (start > 0) + shown[0]
+    shown[-1] += "…" * (start + _PASSAGE_LINES < len(lines))
+    opening, closing = page.styled(" ", "yellow").split(" ") if page.in_colour else ("*", "*")
+    return [line.replace(_OPEN, opening).replace(_SHUT, closing) for line in shown]

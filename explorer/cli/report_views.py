@@ -1,0 +1,88 @@
+"""Reports on a library, laid out for a person."""
+
+from collections import Counter
+from typing import TYPE_CHECKING
+
+from explorer.cli.terminal import Page, safe, tell
+from explorer.report import Report
+from explorer.text.wording import counted
+
+if TYPE_CHECKING:
+    from explorer.evaluation.scoring import Evaluation
+    from explorer.info import Info
+    from explorer.ranking.compare import Comparison
+
+_MOST_SKIPPED = 10
+
+
+def tell_problems(report: Report) -> None:
+    """Each skipped record with its place; past a few, the rest by their causes."""
+    skipped = [item for item in report.skipped if item.reason not in report.failures]
+    for item in skipped[:_MOST_SKIPPED]:
+        tell(f"Skipped {item.place}: {item.reason}")
+    rest = Counter(item.reason for item in skipped[_MOST_SKIPPED:])
+    for reason, count in rest.most_common(3):
+        tell(f"Skipped {count:,} more: {reason}")
+    if rest:
+        tell("--json lists every skipped record.")
+
+
+def draw_report(page: Page, report: Report, done: str = "") -> None:
+    counts = {
+        "added": report.added,
+        "updated": report.updated,
+        "merged into papers already here": len(report.merged),
+        "unchanged": report.unchanged,
+        "skipped": sum(item.reason not in report.failures for item in report.skipped),
+        "removed": report.removed,
+        "embedded": report.embedded,
+    }
+    changes = ", ".join(f"{count:,} {what}" for what, count in counts.items() if count)
+    summary = f"{changes}." if changes else "" if done else "Nothing changed."
+    page.paragraph(f"{done} {summary} The library has {counted(report.papers, 'paper')}.")
+
+
+def draw_info(page: Page, info: "Info") -> None:
+    papers = [f"{info.papers:,}"]
+    papers += [f"{info.pending:,} not yet embedded"] if info.pending else []
+    papers += [f"{info.removed:,} more removed"] if info.removed else []
+    page.line(f"Library  {safe(info.location)}")
+    page.line(f"Papers   {', '.join(papers)}")
+    page.line(f"Model    {safe(info.model)}")
+    page.line(f"Disk     {info.disk_bytes / 1e6:,.1f} MB, in format {info.format}")
+    page.line(f"Health   {'good' if info.healthy else 'damaged'}")
+    page.line("\n" + page.styled("Sources", "bold"))
+    for source in info.sources:
+        place = "" if source.location == source.name else page.styled(safe(source.location), "dim")
+        page.line(f"{source.papers:>7,}  {safe(source.name)}  {place}")
+    page.line("\n" + page.styled("Fields for --where, and how many papers have each", "bold"))
+    for field in info.fields:
+        page.line(f"{field.papers:>7,}  {safe(field.name)}")
+
+
+def draw_comparison(page: Page, comparison: "Comparison") -> None:
+    for letter, paper in zip("AB", comparison.papers, strict=True):
+        page.paragraph(f"{paper.label} [{paper.id}]", f"{letter}  ", "bold")
+    if comparison.similarity is not None:
+        page.line(f"\nSimilarity of meaning: {comparison.similarity:.2f}")
+    if comparison.sentences:
+        page.line("\n" + page.styled("Closest sentences", "bold"))
+    for pair in comparison.sentences:
+        page.paragraph(pair.first, f"{pair.similarity:<6.2f}A  ")
+        page.paragraph(pair.second, "      B  ")
+    page.line("\n" + page.styled("Wording (the similarity does not come from these)", "bold"))
+    terms = {
+        "Both    ": comparison.shared,
+        "Only A  ": comparison.only_first,
+        "Only B  ": comparison.only_second,
+    }
+    for lead, found in terms.items():
+        page.paragraph(", ".join(found) or "no rare terms", lead)
+
+
+def draw_evaluation(page: Page, evaluation: "Evaluation") -> None:
+    page.paragraph(f"Task: {evaluation.task}. Queries: {evaluation.queries:,}.")
+    heads = f"{'mode':<10}{f'nDCG@{evaluation.limit}':>10}{f'recall@{evaluation.limit}':>12}"
+    page.line("\n" + page.styled(heads, "bold"))
+    for mode in evaluation.modes:
+        page.line(f"{mode.mode:<10}{mode.ndcg:>10.3f}{mode.recall:>12.3f}")

@@ -1,0 +1,1 @@
+"""`evaluate`: how well each mode ranks on one library."""

@@ -1,0 +1,70 @@
+"""A task that needs no labels: a piece of a paper must find the rest of it."""
+
+import random
+import sqlite3
+import tempfile
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+
+from explorer.errors import ExplorerError
+from explorer.evaluation.scoring import Evaluation, Judged, score_modes
+from explorer.ingest import catalogue
+from explorer.ingest.writer import open_writer
+from explorer.models import Encoders
+from explorer.paper import Paper
+from explorer.report import Report
+from explorer.snapshot import Reader, Snapshot
+from explorer.store.database import DATABASE_FILE, Database
+from explorer.store.papers import encode_record, ids_as_added, papers_at
+from explorer.text.sentences import sentences_of
+
+_QUERIES = 200
+_TASK = "held-out"
+
+
+def evaluate_held_out(snapshot: Snapshot, encoders: Encoders, limit: int) -> Evaluation:
+    """Works on a copy of the library, from whose papers the queries have been cut."""
+    rows = list(ids_as_added(snapshot.db))
+    random.Random(0).shuffle(rows)
+    papers = papers_at(snapshot.db, rows[: 10 * _QUERIES])
+    cuts = [(row, cut) for row in rows if row in papers and (cut := _cut(papers[row]))][:_QUERIES]
+    if not cuts or snapshot.size < 2:
+        raise ExplorerError(
+            "The library has too few papers with abstracts to make a task from. Add more, "
+            "or give your own with --queries and --qrels."
+        )
+    with tempfile.TemporaryDirectory(prefix="paper-explorer-", ignore_cleanup_errors=True) as name:
+        folder = Path(name)
+        with closing(sqlite3.connect(folder / DATABASE_FILE)) as copy:
+            snapshot.db.backup(copy)
+        with open_writer(folder, encoders, snapshot.progress) as writer:
+            with writer.change():
+                for row, (_, rest) in cuts:
+                    _replace_text(writer.db, row, rest)
+            notes = writer.finish(Report()).notes
+        notes.append(
+            "Each query is a paper's title, or one sentence of an untitled abstract, taken out of "
+            "that paper in a copy of the library. The task is to find the paper."
+        )
+        queries = [Judged(query, {rest.id: 1}) for _, (query, rest) in cuts]
+        with Reader(folder, encoders, snapshot.progress).snapshot() as altered:
+            return score_modes(altered, _TASK, queries, limit, notes)
+
+
+def _cut(paper: Paper) -> tuple[str, Paper] | None:
+    """A query, and what is left of the paper without it."""
+    if paper.title:
+        query, rest = paper.title, paper.abstract.replace(paper.title, "")
+    else:
+        sentences = sentences_of(paper.abstract)
+        query = sentences[len(sentences) // 2]
+        rest = paper.abstract.replace(query, "")
+    return (query, replace(paper, title="", abstract=rest.strip())) if rest.strip() else None
+
+
+def _replace_text(db: Database, row: int, rest: Paper) -> None:
+    [(paper,)] = db.execute("SELECT paper FROM rows WHERE row = ?", [row])
+    data = encode_record(Paper(abstract=rest.abstract, authors=rest.authors))
+    db.execute("UPDATE records SET data = ? WHERE paper = ?", [data, paper])
+    catalogue.refresh(db, paper)

@@ -1,0 +1,41 @@
+"""`--fetch-abstracts`: fills in what a source left out, by DOI or arXiv id."""
+
+from explorer.errors import SourceError
+from explorer.ingest import catalogue
+from explorer.ingest.writer import Writer
+from explorer.report import Report
+from explorer.store.papers import paper_numbered
+from explorer.store.sources import live_papers_of
+from explorer.text.identifiers import identifiers_of
+
+
+def fetch_missing_abstracts(writer: Writer, sources: list[int], report: Report) -> None:
+    db = writer.db
+    lacking = {
+        number: identifiers_of(paper)
+        for source in sources
+        for number in live_papers_of(db, source)
+        if not (paper := paper_numbered(db, number)).abstract
+    }
+    if not lacking:
+        return
+    from explorer.sources import fetch_abstracts
+    from explorer.text.cleaning import clean_abstract
+
+    askable = [number for number, found in lacking.items() if found.keys() & {"doi", "arxiv"}]
+    fetched = 0
+    try:
+        for index, text in fetch_abstracts([lacking[n] for n in askable], writer.progress):
+            if abstract := clean_abstract(text):
+                # One at a time, so that Ctrl-C keeps what the services have already given.
+                with writer.change():
+                    values = [askable[index], abstract]
+                    db.execute("REPLACE INTO fetched_abstracts VALUES (?, ?)", values)
+                    catalogue.refresh(db, askable[index])
+                fetched += 1
+    except SourceError as error:
+        report.failures.append(str(error))
+    note = f"Fetched {fetched} of {len(lacking)} missing abstracts."
+    if unknown := len(lacking) - len(askable):
+        note += f" {unknown} had no DOI or arXiv id to ask by."
+    report.notes.append(note)

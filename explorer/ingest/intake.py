@@ -1,0 +1,187 @@
+"""One reading of one source, matched against what the library has from it."""
+
+import json
+from collections.abc import Callable, Iterable, Sequence
+
+from explorer.errors import SourceError
+from explorer.formats.record import Broken, Entry, Record
+from explorer.ingest import catalogue
+from explorer.ingest.clean import UnusableRecord, to_paper
+from explorer.ingest.identity import Fingerprint, is_update, paper_to_join
+from explorer.progress import OnProgress, Progress
+from explorer.report import Report, Skipped
+from explorer.sources.source import Extent, Source
+from explorer.store import keys, sources
+from explorer.store.database import Database
+from explorer.store.papers import decode_record
+
+# Raise this when cleaning changes, so that sources read again are cleaned again.
+_CLEANING = "1"
+_CHECKPOINT_RECORDS = 20_000
+_MOST_CANDIDATES = 50
+_REMOVED = "it was removed from this library; add --restore brings it back"
+
+# On disk, so that memory stays flat however long the source is.
+_WORK_TABLES = (
+    "unmet (record INTEGER PRIMARY KEY, digest BLOB)",  # stored, and not yet seen in this reading
+    "changed (digest BLOB, line INTEGER, file TEXT, data TEXT)",  # read, and not stored as it is
+    "clues (key INTEGER, record INTEGER, PRIMARY KEY (key, record)) WITHOUT ROWID",
+)
+
+
+class Intake:
+    """Reads in two passes. The first sets aside every record that the library has exactly, so the
+    second can take a changed record for an update only of one that is no longer there.
+    """
+
+    def __init__(
+        self, db: Database, source: Source, report: Report, progress: OnProgress, restore: bool
+    ) -> None:
+        self._db, self._source, self._report = db, source, report
+        self._progress, self._restore = progress, restore
+        self.source_number = sources.remember(db, source)
+        self._records_read = 0
+        self.is_complete = True  # whether all that the source holds was read
+        for table in _WORK_TABLES:
+            db.execute(f"CREATE TEMP TABLE IF NOT EXISTS {table}")
+            db.execute(f"DELETE FROM {table.split()[0]}")
+        db.execute("CREATE INDEX IF NOT EXISTS temp.unmet_by_digest ON unmet (digest)")
+        db.execute(
+            "INSERT INTO unmet SELECT number, digest FROM records WHERE source = ?",
+            [self.source_number],
+        )
+
+    def take(self, entries: Iterable[Entry], checkpoint: Callable[[], None]) -> None:
+        """Store what the source gives. `checkpoint` may commit; it is called between records."""
+        try:
+            for entry in entries:
+                self._sort(entry)
+        except SourceError as error:
+            self.is_complete = False
+            record_failure(self._report, self._source.name, error)
+        self.is_complete &= self._records_read > 0
+        [(total,)] = self._db.execute("SELECT count(*) FROM changed")
+        if total:
+            self._collect_clues()
+        for done in range(1, total + 1):
+            query = "SELECT * FROM changed WHERE rowid = ?"
+            digest, line, file, data = self._db.execute(query, [done]).fetchone()
+            self._store(Record(json.loads(data), line, file), digest)
+            if done % 500 == 0 or (done == total and total > 500):
+                self._progress(Progress("Storing papers", done, total))
+            if done % _CHECKPOINT_RECORDS == 0:
+                checkpoint()
+
+    def missing_records(self) -> list[int]:
+        """The stored records that this reading did not have."""
+        return [record for (record,) in self._db.execute("SELECT record FROM unmet")]
+
+    def _sort(self, entry: Entry) -> None:
+        if isinstance(entry, Broken):
+            self._skip(entry, entry.reason)
+            self.is_complete &= entry.harmless
+            return
+        self._records_read += 1
+        if self._records_read % 5000 == 0:
+            self._progress(Progress(f"Reading {self._source.name}", self._records_read))
+        data = json.dumps(entry.values, default=str)
+        digest = keys.digest(_CLEANING, data)
+        query = """SELECT record, paper FROM unmet CROSS JOIN records ON number = record
+            WHERE unmet.digest = ?"""
+        if known := self._db.execute(query, [digest]).fetchone():
+            self._meet(known[0])
+            self._report.unchanged += self._admit(entry, known[1])
+        else:
+            values = [digest, entry.line, entry.file, data]
+            self._db.execute("INSERT INTO changed VALUES (?, ?, ?, ?)", values)
+
+    def _store(self, entry: Record, digest: bytes) -> None:
+        db, report = self._db, self._report
+        try:
+            new = Fingerprint.of(to_paper(entry.values))
+        except UnusableRecord as error:
+            self._skip(entry, str(error))
+            self.is_complete = False
+            return
+        if earlier := self._earlier_state(new):
+            record, paper, old = earlier
+            self._meet(record)
+            catalogue.update_record(db, record, paper, new, digest)
+            if self._admit(entry, paper):
+                report.unchanged += old.record == new.record
+                report.updated += old.record != new.record
+        elif found := paper_to_join(db, new):
+            merged = catalogue.join_paper(db, self.source_number, new, digest, *found)
+            if self._admit(entry, found[0]):
+                report.merged.append(merged)
+        else:
+            catalogue.create_paper(db, self.source_number, new, digest)
+            report.added += 1
+
+    def _admit(self, entry: Record, paper: int) -> bool:
+        """Whether a paper is live already. A removed one is counted here: restored, or skipped."""
+        if not catalogue.is_removed(self._db, paper):
+            return True
+        if self._restore:
+            catalogue.restore_paper(self._db, paper)
+            self._report.added += 1
+        else:
+            self._skip(entry, _REMOVED)
+        return False
+
+    def _collect_clues(self) -> None:
+        # Each reading of standard input is another text, so only an id says "this one again".
+        if self._source.extent is not Extent.ONCE:
+            query = "SELECT record, data FROM unmet CROSS JOIN records ON number = record"
+            self._db.executemany(
+                "INSERT OR IGNORE INTO clues VALUES (?, ?)",
+                (
+                    (key, record)
+                    for record, data in self._db.execute(query)
+                    for key in _clues(Fingerprint.of(decode_record(data)))
+                ),
+            )
+
+    def _earlier_state(self, new: Fingerprint) -> tuple[int, int, Fingerprint] | None:
+        """The record that this one updates, with its paper."""
+        by_id = "records JOIN unmet ON record = number WHERE source = ? AND given_id = ?"
+        by_clue = "clues CROSS JOIN unmet USING (record) CROSS JOIN records ON number = record"
+        searches: list[tuple[str, Sequence[object]]] = [
+            *([(by_id, [self.source_number, new.record.id])] if new.record.id else []),
+            *((f"{by_clue} WHERE key = ?", [key]) for key in _clues(new)),
+        ]
+        for search, values in searches:
+            query = f"SELECT number, paper, data FROM {search} LIMIT {_MOST_CANDIDATES}"
+            fitting = [
+                (record, paper, old)
+                for record, paper, data in self._db.execute(query, values).fetchall()
+                if is_update(new, old := Fingerprint.of(decode_record(data)))
+            ]
+            if len({paper for _, paper, _ in fitting}) == 1:
+                return fitting[0]
+        return None
+
+    def _meet(self, record: int) -> None:
+        self._db.execute("DELETE FROM unmet WHERE record = ?", [record])
+
+    def _skip(self, entry: Entry, reason: str) -> None:
+        self._report.skipped.append(skipped(self._source, entry, reason))
+
+
+def skipped(source: Source, entry: Entry, reason: str) -> Skipped:
+    return Skipped(f"{source.name}/{entry.file}" if entry.file else source.name, entry.line, reason)
+
+
+def record_failure(report: Report, source: str, error: SourceError) -> None:
+    report.failures.append(str(error))
+    report.skipped.append(Skipped(source, None, str(error)))
+
+
+def _clues(record: Fingerprint) -> list[int]:
+    """What may stay the same when a record is edited, the most telling first."""
+    texts = {
+        "doi": record.identifiers.get("doi"),
+        "abstract": record.abstract,
+        "title": record.title,
+    }
+    return [record.content, *(keys.key(name, text) for name, text in texts.items() if text)]

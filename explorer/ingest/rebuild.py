@@ -1,0 +1,27 @@
+"""`rebuild`: makes the indexes anew from the store, and if asked the vectors too."""
+
+from explorer.ingest.embed import embed_pending
+from explorer.ingest.writer import Writer
+from explorer.report import Report
+from explorer.store import vectors
+from explorer.store.database import transaction
+from explorer.store.probes import PROBE_DIGESTS
+from explorer_index.recipe import model_name
+
+
+def rebuild(writer: Writer, model: str | None, reembed: bool) -> Report:
+    db, report = writer.db, Report()
+    if model is not None or reembed:
+        name = vectors.model_of(db) if model is None else model_name(model)
+        recipe = writer.encoders.get(name).recipe
+        active = vectors.find_space(db)
+        if reembed or active is None or active.recipe != recipe:
+            # The old space answers until the new one is whole.
+            with transaction(db):
+                space = vectors.begin_space(db, recipe, active=False)
+            embed_pending(db, space, writer.encoders, writer.progress, report)
+            with transaction(db):
+                vectors.activate(db, space)
+    with transaction(db):
+        vectors.drop_unused(db, keep=PROBE_DIGESTS)
+    return writer.finish(report, anew=True)

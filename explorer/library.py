@@ -1,0 +1,281 @@
+"""The one front door. Each method hands its job to a package below, imported only then."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Self, TypeVar
+
+from explorer import arguments, sample
+from explorer.errors import ExplorerError, UsageError
+from explorer.failures import explained
+from explorer.models import Encoders
+from explorer.progress import OnProgress, ignore_progress
+from explorer.store import database
+
+if TYPE_CHECKING:
+    from explorer.evaluation.scoring import Evaluation
+    from explorer.info import Info
+    from explorer.ingest.given import Addable
+    from explorer.ingest.writer import Writer
+    from explorer.ranking.choices import Mode
+    from explorer.ranking.compare import Comparison
+    from explorer.report import Report
+    from explorer.results import Pairs, Papers, Results, Shown
+    from explorer.snapshot import Reader, Snapshot
+    from explorer_index.arrays import Floats
+
+    _Answer = TypeVar("_Answer", Comparison, Evaluation, Info, Pairs, Papers, Results, Shown)
+
+PathLike = str | os.PathLike[str]
+Strings = str | Sequence[str]
+
+
+class Library:
+    """A folder of papers, created on the first write.
+
+    With no path, it is the one that `PAPER_EXPLORER_LIBRARY` names, or else the default one; while
+    that does not exist, the built-in sample answers. Long work is reported to `progress`. What a
+    user can fix raises `ExplorerError`. Threads may share a library for reading.
+    """
+
+    def __init__(self, path: PathLike | None = None, *, progress: OnProgress | None = None) -> None:
+        named = path if path is not None else os.environ.get("PAPER_EXPLORER_LIBRARY") or None
+        self.path = arguments.library_folder(named)
+        self._is_default = named is None
+        self._progress = progress or ignore_progress
+        self._encoders = Encoders(self._progress)
+        self._last_reader: Reader | None = None
+        self._sample_notes: list[str] = []
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def __repr__(self) -> str:
+        return f"Library({str(self.path)!r})"
+
+    def close(self) -> None:
+        """Let go of the model and the indexes. They load again if the library is used again."""
+        self._encoders.close()
+        self._last_reader = None
+
+    # Changes
+
+    def add(
+        self,
+        *sources: Addable,
+        model: str | None = None,
+        restore: bool = False,
+        columns: Mapping[str, str] | None = None,
+        encoding: str | None = None,
+        set_fields: Mapping[str, str] | None = None,
+        limit: int | None = None,
+        fetch_abstracts: bool = False,
+    ) -> Report:
+        """Add files, folders, services, papers or dicts, and embed what is new. Never removes.
+
+        A source that fails is listed in the report's `failures`; if all of them do, this raises.
+        """
+        from explorer.ingest.add import add
+
+        options = arguments.read_options(columns, encoding, set_fields, limit, fetch_abstracts)
+        with explained(self.path, writing=True):
+            return add(self.path, self._encoders, self._progress, sources, options, model, restore)
+
+    def sync(
+        self, *, dry_run: bool = False, confirm: Callable[[str], bool] | bool = False
+    ) -> Report:
+        """Read every source again, and add, update and drop papers to match.
+
+        Over a fifth of a source is dropped only if `confirm` is true, or says yes to the question.
+        """
+        from explorer.ingest.sync import sync
+
+        with self._writer() as writer:
+            return sync(writer, arguments.as_callback(confirm), dry_run)
+
+    def remove(
+        self,
+        *papers: str,
+        where: Strings = (),
+        source: PathLike | None = None,
+        confirm: Callable[[str], bool] | bool = True,
+    ) -> Report:
+        """Forget papers, which then stay out until `add(restore=True)`, or forget a source."""
+        from explorer.ingest.remove import remove
+
+        name = None if source is None else os.fspath(source)
+        with self._writer() as writer:
+            conditions, ask = arguments.strings(where), arguments.as_callback(confirm)
+            return remove(writer, arguments.strings(papers), conditions, name, ask)
+
+    def rebuild(self, *, model: str | None = None, reembed: bool = False) -> Report:
+        """Build the indexes anew from the store, embedding again only if asked to."""
+        from explorer.ingest.rebuild import rebuild
+
+        with self._writer() as writer:
+            return rebuild(writer, model, reembed)
+
+    # Questions
+
+    def search(
+        self,
+        query: str,
+        *,
+        limit: int = 10,
+        where: Strings = (),
+        mode: Mode = "hybrid",
+        explain: bool = False,
+        literal: bool = False,
+    ) -> Results:
+        """Papers that answer a question, a topic, a name or a pasted abstract.
+
+        With `literal`, quotes and dashes are only text, and no spelling is corrected.
+        """
+        from explorer.ranking.search import search
+
+        choices = arguments.choices(limit, where, mode, explain)
+        return self._ask(lambda snapshot: search(snapshot, query, choices, literal))
+
+    def related(
+        self,
+        *papers: str,
+        unlike: Strings = (),
+        limit: int = 10,
+        where: Strings = (),
+        mode: Mode = "hybrid",
+        explain: bool = False,
+    ) -> Results:
+        """Papers like these and unlike those. The given papers are never among them."""
+        from explorer.ranking.related import related
+
+        liked, disliked = arguments.strings(papers), arguments.strings(unlike)
+        choices = arguments.choices(limit, where, mode, explain)
+        return self._ask(lambda snapshot: related(snapshot, liked, disliked, choices))
+
+    def related_each(self, *, limit: int = 10, where: Strings = (), mode: Mode = "hybrid") -> Pairs:
+        """Every paper's neighbours, among the papers that pass `where`."""
+        from explorer.ranking.each import related_each
+
+        choices = arguments.choices(limit, where, mode)
+        return self._ask(lambda snapshot: related_each(snapshot, choices))
+
+    def show(self, paper: str, *, limit: int = 5) -> Shown:
+        """One paper in full, with its nearest neighbours."""
+        from explorer.ranking.related import show
+
+        [name], choices = arguments.strings([paper]), arguments.choices(limit)
+        return self._ask(lambda snapshot: show(snapshot, name, choices))
+
+    def compare(self, first: str, second: str) -> Comparison:
+        """What two papers share, and what sets each apart."""
+        from explorer.ranking.compare import compare
+
+        return self._ask(lambda snapshot: compare(snapshot, *arguments.strings([first, second])))
+
+    def papers(self, *, where: Strings = (), limit: int | None = None) -> Papers:
+        """Every paper, or those that pass `where`, in the order added."""
+        from explorer.listing import list_papers
+
+        most = None if limit is None else arguments.checked_limit(limit)
+        with self._store() as (db, folder):
+            return self._noted(list_papers(db, arguments.strings(where), most), folder)
+
+    def field_names(self) -> list[str]:
+        """The fields that `where` knows."""
+        from explorer.store.filters import known_fields
+
+        with self._store() as (db, _):
+            return known_fields(db)
+
+    def info(self) -> Info:
+        """Counts, model, sources, fields, disk use and health. Also checks the checksums."""
+        from explorer.info import describe
+
+        reader = self._reader()
+        with explained(reader.folder, writing=False):
+            return self._noted(describe(reader), reader.folder)
+
+    def evaluate(
+        self, *, queries: PathLike | None = None, qrels: PathLike | None = None, limit: int = 10
+    ) -> Evaluation:
+        """Ranking quality, mode by mode: on files in BEIR's form, or else on a held-out task."""
+        from explorer.evaluation.held_out import evaluate_held_out
+        from explorer.evaluation.judgements import evaluate_judged
+
+        depth = arguments.checked_limit(limit)
+        if queries is None and qrels is None:
+            return self._ask(lambda snapshot: evaluate_held_out(snapshot, self._encoders, depth))
+        if queries is None or qrels is None:
+            raise UsageError("--queries and --qrels go together. Give both, or neither.")
+        files = Path(queries), Path(qrels)
+        return self._ask(lambda snapshot: evaluate_judged(snapshot, *files, depth))
+
+    def vectors(self) -> tuple[list[str], Floats]:
+        """The papers' ids and their unit vectors, one row a paper, in the order added."""
+        with self._snapshot() as snapshot:
+            return snapshot.all_vectors()
+
+    def embed(self, texts: Strings) -> Floats:
+        """Unit vectors for queries, one row a text, comparable with those of `vectors`."""
+        with self._snapshot() as snapshot:
+            return snapshot.embed(arguments.strings(texts))
+
+    def _ask(self, job: Callable[[Snapshot], _Answer]) -> _Answer:
+        with self._snapshot() as snapshot:
+            return self._noted(job(snapshot), snapshot.folder)
+
+    def _noted(self, answer: _Answer, folder: Path) -> _Answer:
+        if folder != self.path:
+            answer.notes[:0] = self._sample_notes
+        return answer
+
+    @contextmanager
+    def _snapshot(self) -> Iterator[Snapshot]:
+        reader = self._reader()
+        with explained(reader.folder, writing=False), reader.snapshot() as snapshot:
+            yield snapshot
+
+    @contextmanager
+    def _store(self) -> Iterator[tuple[database.Database, Path]]:
+        """A read with no index, so that listing and export work whatever state the cache is in."""
+        folder = self._folder_to_read(embedded=False)
+        with explained(folder, writing=False), closing(database.begin_reading(folder)) as db:
+            yield db, folder
+
+    def _reader(self) -> Reader:
+        from explorer.snapshot import Reader
+
+        folder, reader = self._folder_to_read(embedded=True), self._last_reader
+        if reader is None or reader.folder != folder:
+            reader = self._last_reader = Reader(folder, self._encoders, self._progress)
+        return reader
+
+    def _folder_to_read(self, *, embedded: bool) -> Path:
+        with explained(self.path, writing=False):
+            if not self._is_default or database.exists(self.path):
+                return self.path
+        from explorer.sample.library import prepared_sample
+
+        folder, problems = prepared_sample(self._encoders, self._progress, embedded=embedded)
+        self._sample_notes = [sample.NOTE, *problems]
+        return folder
+
+    @contextmanager
+    def _writer(self) -> Iterator[Writer]:
+        from explorer.ingest.writer import open_writer
+
+        with explained(self.path, writing=True):
+            if not database.exists(self.path):
+                raise (
+                    ExplorerError(sample.UNCHANGEABLE)
+                    if self._is_default
+                    else database.MissingLibraryError(self.path)
+                )
+            with open_writer(self.path, self._encoders, self._progress) as writer:
+                yield writer

@@ -1,0 +1,1 @@
+"""From a question, or from papers, to hits."""

@@ -1,0 +1,91 @@
+"""Recognises an author's name in a query, without mistaking a topic for one."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from explorer.snapshot import Snapshot
+from explorer.store.papers import papers_at
+from explorer.text.folding import fold_words
+from explorer_index.arrays import Rows
+from explorer_index.keyword_index import KeywordIndex
+from explorer_index.vector_index import NO_ROWS
+
+_LONGEST_NAME = 5
+_LONGEST_QUERY = 10
+_PAPERS_TO_INSPECT = 20
+
+
+@dataclass(frozen=True)
+class Authored:
+    name: str
+    rows: Rows
+    topic: str  # the rest of the query
+
+
+def is_surname(index: KeywordIndex, word: str) -> bool:
+    return bool(index.vocabulary("authors", f"{word}|"))
+
+
+def find_author(snapshot: Snapshot, text: str, notes: list[str]) -> Authored | None:
+    """The longest name at the start or the end of a query."""
+    typed = text.split()
+    if len(typed) > _LONGEST_QUERY:
+        return None
+    for length in range(min(len(typed), _LONGEST_NAME), 0, -1):
+        splits = {(0, length): typed[length:], (len(typed) - length, len(typed)): typed[:-length]}
+        for (start, end), rest in splits.items():
+            name, topic = " ".join(typed[start:end]), " ".join(rest)
+            rows = _papers_by(snapshot.keywords, name)
+            if len(rows) and not _reads_as_words(snapshot, name, len(rows), alone=not topic):
+                return Authored(name, rows, topic)
+            if len(rows) and not topic and length == 1:
+                notes.append(
+                    f'"{name}" is also an author\'s name. For that: --where authors~{name}'
+                )
+    return None
+
+
+def _papers_by(index: KeywordIndex, name: str) -> Rows:
+    """A name in full beats one that only its initials fit."""
+    words = fold_words(name)
+    in_full, by_initials = [NO_ROWS], [NO_ROWS]
+    for position, surname in enumerate(words):
+        others = words[:position] + words[position + 1 :]
+        for term, _ in index.vocabulary("authors", f"{surname}|"):
+            given = term.split("|")[1:-1]
+            if _fits_in_full(others, given):
+                in_full.append(index.rows_with("authors", [term]))
+            elif (
+                len(others) == 1 and given[:1] == [others[0][0]] and _is_name_like(index, others[0])
+            ):
+                by_initials.append(index.rows_with("authors", [term]))
+    return np.unique(np.concatenate(in_full if len(in_full) > 1 else by_initials))
+
+
+def _fits_in_full(typed: list[str], given: list[str]) -> bool:
+    initials = {word[0] for word in given}
+    unmatched = [word for word in typed if word not in given and word not in initials]
+    # A middle initial that the record leaves out is no mismatch.
+    is_extra_initial = len(unmatched) < len(typed) and all(len(word) == 1 for word in unmatched)
+    return not unmatched or is_extra_initial or "".join(typed) == "".join(given)
+
+
+def _is_name_like(index: KeywordIndex, word: str) -> bool:
+    """Keeps "random forest" from finding R. Forest."""
+    return not index.frequency(("words", word))
+
+
+def _reads_as_words(snapshot: Snapshot, name: str, authored: int, alone: bool) -> bool:
+    words = fold_words(name)
+    mentions = snapshot.keywords.rows_with("words", words)
+    if len(mentions) > authored or (not alone and len(words) == 1 and len(mentions)):
+        return True  # a word, or an eponym such as "Wasserstein"
+    if not alone and any(len(word) == 1 for word in words) and name.islower():
+        return True  # "a long context"
+    if not name.islower():
+        return False
+    in_lower_case = re.compile(rf"(?<!\w){re.escape(name)}(?!\w)")
+    papers = papers_at(snapshot.db, mentions[:_PAPERS_TO_INSPECT]).values()
+    return any(in_lower_case.search(f"{paper.title} {paper.abstract}") for paper in papers)

@@ -1,0 +1,54 @@
+"""`related --each`: every paper's neighbours."""
+
+from collections.abc import Iterator
+
+from explorer.progress import Progress
+from explorer.ranking.choices import Choices, Mode
+from explorer.ranking.hits import workable_mode
+from explorer.ranking.related import examples_at, neighbours
+from explorer.ranking.scope import Scope, as_rows, scope_of
+from explorer.results import Pair, Pairs
+from explorer.snapshot import Snapshot
+from explorer.store.papers import papers_as_added
+
+_BATCH = 100
+Neighbours = list[tuple[int, float | None]]  # rows, with their similarities
+
+
+def related_each(snapshot: Snapshot, choices: Choices) -> Pairs:
+    """A filter holds for both papers of a pair."""
+    notes: list[str] = []
+    mode, limit = workable_mode(snapshot, choices.mode, notes), choices.limit
+    scope = scope_of(snapshot, choices.where, notes)
+    named = {row: (p.id, p.label) for row, p in papers_as_added(snapshot.db, scope.among)}
+    rows = list(named)
+    pairs = Pairs(notes=notes)
+    pairs.labels = dict(named.values())
+    for start in range(0, len(rows), _BATCH):
+        batch = rows[start : start + _BATCH]
+        for row, found in zip(batch, _neighbours(snapshot, batch, scope, mode, limit), strict=True):
+            pairs += [
+                Pair(named[row][0], named[other][0], rank, similarity)
+                for rank, (other, similarity) in enumerate(found, 1)
+            ]
+        if len(rows) > _BATCH:
+            snapshot.progress(Progress("Relating papers", start + len(batch), len(rows)))
+    return pairs
+
+
+def _neighbours(
+    snapshot: Snapshot, rows: list[int], scope: Scope, mode: Mode, limit: int
+) -> Iterator[Neighbours]:
+    if mode != "semantic":
+        for row, example in zip(rows, examples_at(snapshot, rows), strict=True):
+            found = neighbours(
+                snapshot, [example], [], scope.excluding(as_rows([row])), mode, limit
+            )
+            yield [(candidate.row, candidate.similarity) for candidate in found]
+        return
+    # By meaning alone, a whole batch is one search.
+    index = snapshot.vectors
+    cosines, others = index.search(index.vectors(as_rows(rows)), limit + 1, scope.among)
+    for row, its_others, its_cosines in zip(rows, others.tolist(), cosines.tolist(), strict=True):
+        found_rows = zip(its_others, its_cosines, strict=True)
+        yield [(other, round(min(cos, 1), 4)) for other, cos in found_rows if other != row][:limit]

@@ -1,0 +1,120 @@
+"""The ranker: candidates by meaning and by words, scored on both, and fused.
+
+docs/ranking.md gives the measurements behind the constants.
+"""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from explorer.ranking.scope import Scope
+from explorer.ranking.words import DOCUMENT_LENGTH, TYPICAL_LENGTH, Words
+from explorer.snapshot import Snapshot
+from explorer_index.arrays import Floats, Rows, normalised
+from explorer_index.vector_index import NO_ROWS
+
+_CANDIDATES = 100  # a side
+_WORD_SHARE = 0.35  # at the typical length
+_WORD_SHARE_SLOPE = 0.06  # the more words, the better the model knows what is meant
+_STEADY_SIZE = 30  # in a library this small, a rare word is as often chance as sense
+_FEEDBACK_HITS = 5
+_TOPIC_LENGTH = 4
+
+
+@dataclass(frozen=True)
+class Probe:
+    """A query as the indexes take it. The mode decides which sides it has."""
+
+    vector: Floats | None
+    words: Words | None
+
+
+@dataclass(frozen=True)
+class Ranked:
+    """Rows, the best first, with the named parts that their scores are the sum of."""
+
+    rows: Rows
+    parts: dict[str, Floats]
+
+    @classmethod
+    def sorted(cls, rows: Rows, parts: dict[str, Floats]) -> "Ranked":
+        order = np.lexsort((rows, -cls(rows, parts).scores))
+        return cls(rows[order], {name: part[order] for name, part in parts.items()})
+
+    @property
+    def scores(self) -> Floats:
+        return sum(self.parts.values(), np.zeros(len(self.rows), np.float32))
+
+
+def rank(snapshot: Snapshot, probe: Probe, scope: Scope, limit: int) -> Ranked:
+    """At least `limit` rows, if the scope has that many that the probe can reach."""
+    depth = max(_CANDIDATES, limit) + len(scope.without)
+    rows = _nearest(snapshot, probe.vector, scope, depth)
+    if probe.words:
+        matcher = snapshot.keywords.matcher(probe.words.boosts)
+        rows = np.union1d(rows, snapshot.keywords.search(matcher, depth, scope.among)[1])
+    rows = np.setdiff1d(rows, scope.without)
+    ranked = Ranked.sorted(rows, score(snapshot, probe, rows))
+    if probe.vector is None or probe.words is None or not _wants_feedback(snapshot, probe.words):
+        return ranked
+
+    best = ranked.rows[snapshot.vectors.has(ranked.rows)][:_FEEDBACK_HITS]
+    if len(best) < _FEEDBACK_HITS:
+        return ranked
+    widened = normalised(normalised(probe.vector) + snapshot.vectors.vectors(best).mean(axis=0))
+    rows = np.setdiff1d(np.union1d(rows, _nearest(snapshot, widened, scope, depth)), scope.without)
+    return Ranked.sorted(rows, score(snapshot, Probe(widened, probe.words), rows))
+
+
+def score(snapshot: Snapshot, probe: Probe, rows: Rows) -> dict[str, Floats]:
+    """Each side's part of the score, for ascending rows.
+
+    Cosines and BM25 have different scales, and ranks alone lose the gaps, so each is counted in
+    standard deviations over the library.
+    """
+    vector, words = probe.vector, probe.words
+    if words is None:
+        return {} if vector is None else {"meaning": cosines(snapshot, vector, rows)}
+    bm25 = snapshot.keywords.scores(snapshot.keywords.matcher(words.boosts), rows)
+    if vector is None:
+        return {"words": bm25 / words.spread}
+
+    meaning = cosines(snapshot, vector, rows)
+    background = snapshot.vectors.sample @ vector
+    # A paper that is still pending is taken to be as near as the others that have these words.
+    if (pending := np.isnan(meaning)).any():
+        peers = meaning[~pending & (bm25 > 0)]
+        meaning[pending] = peers.max() if len(peers) else background.max()
+    spread = max(
+        float(background.std()), snapshot.chance.spread / 2 if snapshot.chance else 0, 1e-3
+    )
+    share = _WORD_SHARE - _WORD_SHARE_SLOPE * math.log(words.length / TYPICAL_LENGTH)
+    share *= snapshot.size / (snapshot.size + _STEADY_SIZE)
+    return {
+        "meaning": (1 - share) * (meaning - float(background.mean())) / spread,
+        "words": share * bm25 / words.spread,
+    }
+
+
+def cosines(snapshot: Snapshot, vector: Floats, rows: Rows) -> Floats:
+    """NaN for a row that has no vector yet."""
+    found = np.full(len(rows), np.nan, dtype=np.float32)
+    if (embedded := snapshot.vectors.has(rows)).any():
+        found[embedded] = snapshot.vectors.vectors(rows[embedded]) @ vector
+    return found
+
+
+def _nearest(snapshot: Snapshot, vector: Floats | None, scope: Scope, depth: int) -> Rows:
+    if vector is None:
+        return NO_ROWS
+    rows: Rows = snapshot.vectors.search(vector[None], depth, scope.among)[1][0]
+    return rows
+
+
+def _wants_feedback(snapshot: Snapshot, words: Words) -> bool:
+    """A topic or a paper asks for a neighbourhood, which its best hits describe. A sentence asks
+    for one paper; and in a small library, the fifth hit is on something else.
+    """
+    asks_for_many = words.length <= _TOPIC_LENGTH or words.length >= DOCUMENT_LENGTH
+    return asks_for_many and snapshot.size >= 10 * _STEADY_SIZE

@@ -1,0 +1,97 @@
+"""From ranked rows to the hits that a user sees."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from explorer.errors import ExplorerError
+from explorer.ranking.choices import Mode
+from explorer.ranking.fusion import Ranked
+from explorer.ranking.words import Words
+from explorer.results import Explanation, Hit
+from explorer.snapshot import Snapshot
+from explorer.store.papers import papers_at
+from explorer.text.passages import as_written
+from explorer.text.wording import EMPTY_LIBRARY, counted
+from explorer_index.arrays import Floats
+
+_MOST_EXPLAINED_TERMS = 8
+
+
+@dataclass(frozen=True)
+class Candidate:
+    row: int
+    parts: dict[str, float]
+    similarity: float | None
+    close: bool
+    words: Words
+    because: str | None = None
+
+    @property
+    def score(self) -> float:
+        return sum(self.parts.values())
+
+
+def candidates_of(
+    ranked: Ranked, cosines: Floats, close: int, words: Words, limit: int
+) -> list[Candidate]:
+    """The first `limit` of a ranking, of which the first `close` are real matches."""
+    return [
+        Candidate(
+            int(ranked.rows[place]),
+            {name: float(np.nan_to_num(part[place])) for name, part in ranked.parts.items()},
+            None if math.isnan(cosines[place]) else round(min(float(cosines[place]), 1), 4),
+            place < close,
+            words,
+        )
+        for place in range(min(limit, len(ranked.rows)))
+    ]
+
+
+def hits_of(snapshot: Snapshot, candidates: Sequence[Candidate], explain: bool) -> list[Hit]:
+    papers = papers_at(snapshot.db, (candidate.row for candidate in candidates))
+    return [
+        Hit(
+            paper := papers[candidate.row],
+            round(candidate.score, 4),
+            candidate.similarity,
+            candidate.close,
+            candidate.because,
+            _explained(snapshot, candidate, f"{paper.title}. {paper.abstract}")
+            if explain
+            else None,
+            candidate.words.weights,
+        )
+        for candidate in candidates
+    ]
+
+
+def workable_mode(snapshot: Snapshot, mode: Mode, notes: list[str]) -> Mode:
+    """The mode asked for, or the nearest that still reaches every paper."""
+    if not snapshot.size:
+        raise ExplorerError(EMPTY_LIBRARY)
+    if mode == "keyword" or not (pending := snapshot.size - len(snapshot.vectors)):
+        return mode
+    notes.append(
+        f"{pending:,} of {counted(snapshot.size, 'paper')} still pending: not embedded, so found "
+        "by keyword only. If no add is running, finish with: paper-explorer rebuild"
+    )
+    return "hybrid" if pending < snapshot.size else "keyword"
+
+
+def _explained(snapshot: Snapshot, candidate: Candidate, text: str) -> Explanation:
+    index, row = snapshot.keywords, np.array([candidate.row])
+    scores: dict[str, float] = {}
+    if words_part := candidate.parts.get("words"):
+        for term, boost in candidate.words.boosts.items():
+            found = float(index.scores(index.matcher({term: boost}), row)[0])
+            scores[term[1]] = scores.get(term[1], 0) + found
+        scale = words_part / sum(scores.values())
+        scores = {term: found * scale for term, found in scores.items() if found}
+    heaviest = sorted(scores, key=lambda term: -scores[term])[:_MOST_EXPLAINED_TERMS]
+    return Explanation(
+        {name: round(part, 4) for name, part in candidate.parts.items()},
+        {as_written(term, text): round(scores[term], 4) for term in heaviest},
+    )

@@ -1,0 +1,168 @@
+"""`related`: papers like these, and unlike those."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from explorer.errors import UsageError
+from explorer.paper import Paper
+from explorer.ranking import subjects
+from explorer.ranking.choices import Choices, Mode
+from explorer.ranking.closeness import count_close
+from explorer.ranking.fusion import Probe, Ranked, cosines, rank, score
+from explorer.ranking.hits import Candidate, candidates_of, hits_of, workable_mode
+from explorer.ranking.scope import Scope, as_rows, scope_of
+from explorer.ranking.words import Words, document_words
+from explorer.results import Results, Shown
+from explorer.snapshot import Snapshot
+from explorer.store.lookup import find_row
+from explorer.store.papers import papers_at
+from explorer_index.arrays import Floats
+
+_UNLIKE_WEIGHT = 0.6
+_UNLIKE_DEPTH = 300  # a counter-example may push out all of the usual candidates
+
+
+@dataclass(frozen=True)
+class Example:
+    """A paper that a user points to."""
+
+    paper: Paper
+    vector: Floats | None  # None while it is pending
+    row: int | None  # None if it is not in the library
+
+
+def related(
+    snapshot: Snapshot, papers: Sequence[str], unlike: Sequence[str], choices: Choices
+) -> Results:
+    if not papers:
+        raise UsageError("Name a paper by its id, its title or a piece of it, or use --each.")
+    notes: list[str] = []
+    mode, limit = workable_mode(snapshot, choices.mode, notes), choices.limit
+    liked = [find_row(snapshot.db, paper) for paper in papers]
+    disliked = [find_row(snapshot.db, paper) for paper in unlike]
+    if set(liked) & set(disliked):
+        raise UsageError("One paper is both an example and a counter-example. Name it once.")
+    scope = scope_of(snapshot, choices.where, notes).excluding(as_rows(liked + disliked))
+    examples, counter_examples = examples_at(snapshot, liked), examples_at(snapshot, disliked)
+    groups = by_subject(snapshot, examples)
+    if len(groups) > 1:
+        notes.append(
+            f"The papers are on {len(groups)} subjects; each has its share of the results."
+        )
+    lists = [
+        neighbours(snapshot, group, counter_examples, scope, mode, limit, credit=len(examples) > 1)
+        for group in groups
+    ]
+    found = shared_out(lists, [len(group) for group in groups], limit)
+    return Results(hits_of(snapshot, found, choices.explain), notes)
+
+
+def show(snapshot: Snapshot, paper: str, choices: Choices) -> Shown:
+    [found] = papers_at(snapshot.db, [find_row(snapshot.db, paper)]).values()
+    nearest = related(snapshot, [found.id], [], choices)
+    return Shown(found, nearest, nearest.notes)
+
+
+def examples_at(snapshot: Snapshot, rows: Sequence[int]) -> list[Example]:
+    papers, index = papers_at(snapshot.db, rows), snapshot.vectors
+    return [
+        Example(papers[row], index.vectors(one)[0] if index.has(one)[0] else None, row)
+        for row in dict.fromkeys(rows)
+        for one in [as_rows([row])]
+    ]
+
+
+def by_subject(snapshot: Snapshot, examples: Sequence[Example]) -> list[list[Example]]:
+    """A pending paper has no vector to place it by, so it stands alone."""
+    embedded = [example for example in examples if example.vector is not None]
+    alone = [[example] for example in examples if example.vector is None]
+    if not embedded:
+        return alone
+    groups = subjects.split(_vectors(embedded), snapshot.vectors.sample)
+    return [[embedded[position] for position in group] for group in groups] + alone
+
+
+def neighbours(
+    snapshot: Snapshot,
+    group: Sequence[Example],
+    counter_examples: Sequence[Example],
+    scope: Scope,
+    mode: Mode,
+    limit: int,
+    credit: bool = False,
+) -> list[Candidate]:
+    """The papers nearest to one subject. With `credit`, each names the example that led to it."""
+    probe, words = _probe(snapshot, group, mode)
+    ranked = rank(snapshot, probe, scope, limit + _UNLIKE_DEPTH * bool(counter_examples))
+    if counter_examples:
+        ranked = _steered_away(snapshot, ranked, counter_examples, mode)
+    to_each = np.array(
+        [
+            np.full(len(ranked.rows), np.nan, np.float32)
+            if example.vector is None
+            else cosines(snapshot, example.vector, ranked.rows)
+            for example in group
+        ]
+    )
+    nearest = to_each.max(axis=0)
+    close = count_close(snapshot, ranked.rows, nearest, words)
+    found = candidates_of(ranked, nearest, close, words, limit)
+    if not credit:
+        return found
+    leaders = to_each.argmax(axis=0)
+    return [replace(one, because=group[leaders[place]].paper.id) for place, one in enumerate(found)]
+
+
+def shared_out(
+    lists: Sequence[Sequence[Candidate]], shares: Sequence[int], limit: int
+) -> list[Candidate]:
+    """One list from several, each getting places by its share. Real matches come first."""
+    if len(lists) == 1:
+        return list(lists[0])
+    queues = [list(reversed(found)) for found in lists]
+    given = [0] * len(lists)
+    taken: dict[int, Candidate] = {}
+    ceiling = np.inf
+    while len(taken) < limit and any(queues):
+        # Seats go by Adams's method, which gives every subject one before any gets a second.
+        turn = min(
+            (number for number, queue in enumerate(queues) if queue),
+            key=lambda n: (not queues[n][-1].close, given[n] / shares[n], -shares[n]),
+        )
+        candidate = queues[turn].pop()
+        if candidate.row not in taken:
+            if candidate.score > ceiling:  # a score must still order the list
+                parts = candidate.parts | {"turn": ceiling - candidate.score}
+                candidate = replace(candidate, parts=parts)
+            taken[candidate.row], ceiling = candidate, candidate.score
+            given[turn] += 1
+    return list(taken.values())
+
+
+def _probe(snapshot: Snapshot, group: Sequence[Example], mode: Mode) -> tuple[Probe, Words]:
+    """Scores are linear in the probe, so the mean probe gives the mean of the papers' scores."""
+    in_library = all(example.row is not None for example in group)
+    words = document_words(snapshot.keywords, [example.paper for example in group], in_library)
+    if mode == "keyword" or group[0].vector is None:
+        return Probe(None, words), words
+    return Probe(_vectors(group).mean(axis=0), None if mode == "semantic" else words), words
+
+
+def _steered_away(
+    snapshot: Snapshot, ranked: Ranked, counter_examples: Sequence[Example], mode: Mode
+) -> Ranked:
+    order = np.argsort(ranked.rows)
+    rows = ranked.rows[order]
+    likeness = [
+        Ranked(rows, score(snapshot, _probe(snapshot, [example], mode)[0], rows)).scores
+        for example in counter_examples
+    ]
+    penalty = -_UNLIKE_WEIGHT * np.max(likeness, axis=0).clip(min=0)
+    parts = {name: part[order] for name, part in ranked.parts.items()}
+    return Ranked.sorted(rows, parts | {"unlike": penalty})
+
+
+def _vectors(examples: Sequence[Example]) -> Floats:
+    return np.array([example.vector for example in examples], dtype=np.float32)

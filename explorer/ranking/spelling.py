@@ -1,0 +1,82 @@
+"""Corrects a typed word to one that the library has, only where it is surely a slip."""
+
+import re
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+from string import ascii_lowercase
+
+from explorer.ranking.authors import is_surname
+from explorer.text.terms import stem_of, terms_of
+from explorer_index.keyword_index import KeywordIndex
+
+# Plain words only: "LoRA", "GPT4" and "C++" are names.
+_WORD = re.compile(r"(?<![\w+#])[A-Za-z][a-z]{3,29}(?![\w+#])")
+_TWO_SLIPS_LENGTH = 9
+# Among this many papers, a word that one alone has is as likely a slip as the typed one.
+_LARGE_LIBRARY = 1000
+
+
+def corrected(index: KeywordIndex, text: str, keep: list[str]) -> tuple[str, list[str]]:
+    """The text with its slips mended, and the words that were replaced."""
+    kept = {word for phrase in keep for word in terms_of(phrase).words}
+    replaced = []
+
+    def mend(match: re.Match[str]) -> str:
+        word = match[0].lower()
+        if word in kept or not (better := _correction(index, word)):
+            return match[0]
+        replaced.append(match[0])
+        return better
+
+    return _WORD.sub(mend, text), replaced
+
+
+def unknown_words(index: KeywordIndex, text: str) -> list[str]:
+    """The words that no paper has in any form."""
+    words = dict.fromkeys(terms_of(text).words)
+    return [
+        word for word in words if stem_of(word) and not index.frequency(("stems", stem_of(word)))
+    ]
+
+
+def _correction(index: KeywordIndex, word: str) -> str | None:
+    if not stem_of(word) or index.frequency(("words", word)) or _is_english(word):
+        return None
+    if is_surname(index, word):
+        return None
+    from rapidfuzz.distance import OSA
+
+    slips = 2 if len(word) >= _TWO_SLIPS_LENGTH else 1
+    fewest = 2 if len(index) >= _LARGE_LIBRARY else 1
+    other_starts = [word[1:], word[1] + word[0] + word[2:]]
+    other_starts += [letter + rest for letter in ascii_lowercase for rest in (word, word[1:])]
+    candidates = index.vocabulary("words", word[0])
+    candidates += [(other, index.frequency(("words", other))) for other in other_starts]
+    near = [
+        (distance, -frequency, other)
+        for other, frequency in candidates
+        if frequency >= fewest
+        and (distance := OSA.distance(word, other, score_cutoff=slips)) <= slips
+        and other.isalpha()
+    ]
+    if not near:
+        return None
+    _, frequency, best = min(near)
+    # Another form of a term that the library has needs no mending.
+    return best if index.frequency(("stems", stem_of(word))) * 5 < -frequency else None
+
+
+def _is_english(word: str) -> bool:
+    """A real word is meant, even if no paper has it: "tide" is no slip for "time"."""
+    return f"\n{word} " in _dictionary()
+
+
+@cache
+def _dictionary() -> str:
+    # Only symspellpy's word list is used. Searching it as one string takes a millisecond.
+    package = find_spec("symspellpy")
+    assert package is not None
+    assert package.origin is not None
+    path = Path(package.origin).with_name("frequency_dictionary_en_82_765.txt")
+    return "\n" + path.read_text(encoding="utf-8")

@@ -1,0 +1,117 @@
+"""What queries return."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, dataclass, field
+from functools import cached_property
+from typing import Any, TypeVar
+
+from explorer.paper import Paper
+from explorer.text.passages import best_sentence, marked_spans
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """Why a paper ranked where it did. The parts add up to its score."""
+
+    parts: dict[str, float]
+    terms: dict[str, float]  # how the "words" part divides; they say nothing about "meaning"
+
+
+@dataclass(frozen=True)
+class Hit:
+    paper: Paper
+    score: float  # orders one result list
+    similarity: float | None  # the cosine
+    close: bool  # a real match, rather than only the next best
+    because: str | None = None  # of several given papers, the one that led here
+    explanation: Explanation | None = None
+    _weights: Mapping[str, float] = field(default_factory=dict, repr=False, compare=False)
+
+    @cached_property
+    def passage(self) -> str:
+        """The abstract's sentence that shares the weightiest terms with the query."""
+        return best_sentence(self.paper.abstract, self._weights)
+
+    @property
+    def marks(self) -> list[tuple[int, int]]:
+        """Where the matching words start and end in the passage."""
+        return marked_spans(self.passage, self._weights)
+
+    def to_dict(self) -> dict[str, Any]:
+        names = ("score", "similarity", "close", "passage")
+        values = self.paper.to_dict() | {name: getattr(self, name) for name in names}
+        if self.because is not None:
+            values["because"] = self.because
+        if self.explanation is not None:
+            values["explanation"] = asdict(self.explanation)
+        return values
+
+
+@dataclass(frozen=True)
+class Pair:
+    """A paper and one of its neighbours, by id."""
+
+    paper: str
+    related: str
+    rank: int
+    similarity: float | None
+
+    def to_dict(self) -> dict[str, Any]:
+        return asdict(self)
+
+
+_Item = TypeVar("_Item", bound=Paper | Hit | Pair)
+
+
+class _Listing(list[_Item]):
+    def __init__(self, items: Iterable[_Item] = (), notes: Iterable[str] = ()) -> None:
+        super().__init__(items)
+        self.notes = list(notes)
+
+    def to_dicts(self) -> list[dict[str, Any]]:
+        """One dict an item, ready for a data frame."""
+        return [item.to_dict() for item in self]
+
+
+class Results(_Listing[Hit]):
+    """Hits, the best first."""
+
+    @property
+    def nothing_close(self) -> bool:
+        return not any(hit.close for hit in self)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "results": self.to_dicts(),
+            "nothing_close": self.nothing_close,
+            "notes": self.notes,
+        }
+
+
+class Papers(_Listing[Paper]):
+    """Papers, in the order added."""
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"papers": self.to_dicts(), "notes": self.notes}
+
+
+class Pairs(_Listing[Pair]):
+    """Every paper's neighbours, paper by paper. `labels` says what each id is called."""
+
+    labels: Mapping[str, str]
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"pairs": self.to_dicts(), "notes": self.notes}
+
+
+@dataclass(frozen=True)
+class Shown:
+    """One paper, with its nearest neighbours."""
+
+    paper: Paper
+    related: Results
+    notes: list[str]
+
+    def to_dict(self) -> dict[str, Any]:
+        related = self.related.to_dicts()
+        return {"paper": self.paper.to_dict(), "related": related, "notes": self.notes}

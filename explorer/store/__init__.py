@@ -1,0 +1,1 @@
+"""SQLite, the only truth: tables, transactions and filters."""

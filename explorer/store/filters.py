@@ -1,0 +1,172 @@
+"""`--where`: the values that papers have, and the rows that pass conditions on them."""
+
+import math
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from explorer.errors import ExplorerError, UsageError
+from explorer.paper import STANDARD_FIELDS, Paper
+from explorer.store.database import Database
+from explorer.store.papers import papers_above
+from explorer.text.folding import fold, readable
+from explorer.text.suggestions import nearest
+
+_CONDITION = re.compile(r"\s*([^=!<>~]+?)\s*(!=|>=|<=|==|=|>|<|~)\s*(.*?)\s*", re.DOTALL)
+_RANGE = re.compile(r"(\d[\d.-]*?|-\d[\d.]*?)?\s*\.\.\s*(-?\d[\d.-]*)?")
+_NUMBER = re.compile(r"-?\d{1,15}(\.\d+)?(e[-+]?\d\d?)?")
+_SYNONYMS = {"author": "authors"}
+_EXAMPLES = "year=2025, year=2020..2023, 'year>=2020', decision!=poster or authors~hinton"
+_AFTER_ALL_TEXT = "\U0010ffff"
+
+
+@dataclass(frozen=True)
+class Condition:
+    field: str
+    operator: str
+    value: str  # folded
+
+
+@dataclass(frozen=True)
+class Passing:
+    rows: set[int] | None  # None where there is no filter
+    notes: list[str]
+
+
+def field_name(typed: str) -> str:
+    return re.sub(r"[\s-]+", "_", typed.strip().lower())
+
+
+def parse_condition(text: str) -> Condition:
+    match = _CONDITION.fullmatch(readable(text))
+    if not match or not match[3]:
+        raise UsageError(
+            f"{text!r} is not a condition. Write a field, a sign and a value, as in {_EXAMPLES}. "
+            "In a shell, > and < need quotes."
+        )
+    return Condition(field_name(match[1]), match[2].replace("==", "="), fold(match[3]))
+
+
+def index_values(db: Database, row: int, paper: Paper) -> None:
+    """Record a live paper's values. Abstracts are too large to keep twice, and are scanned."""
+    db.execute("DELETE FROM field_values WHERE row = ?", [row])
+    values = paper.fields | {name: getattr(paper, name) for name in STANDARD_FIELDS}
+    del values["abstract"]
+    db.executemany(
+        "INSERT OR IGNORE INTO field_values VALUES (?, ?, ?, ?)",
+        [
+            (row, field, folded := fold(str(item)), _number(folded))
+            for field, value in values.items()
+            for item in (value if isinstance(value, list) else [value])
+            if item not in (None, "")
+        ],
+    )
+
+
+def field_counts(db: Database) -> dict[str, int]:
+    """How many papers have each field."""
+    query = "SELECT field, count(DISTINCT row) FROM field_values GROUP BY field ORDER BY 2 DESC, 1"
+    return dict(db.execute(query))
+
+
+def rows_passing(db: Database, where: Sequence[str]) -> Passing:
+    """Repeated `=` on one field means any of them; all else must all hold."""
+    alternatives: defaultdict[object, set[int]] = defaultdict(set)
+    notes = []
+    for position, text in enumerate(where):
+        condition = _with_known_field(db, parse_condition(text))
+        rows = _matching(db, condition)
+        if not rows and condition.operator in ("=", "!=", "~"):
+            notes.append(_unknown_value(db, condition))
+        if condition.operator == "!=":
+            rows = {row for (row,) in db.execute("SELECT row FROM rows")} - rows
+        alternatives[condition.field if condition.operator == "=" else position] |= rows
+    passing = set.intersection(*alternatives.values()) if alternatives else None
+    if passing == set() and not notes:
+        notes.append(f"No paper passes the filter {' and '.join(where)}.")
+    return Passing(passing, notes)
+
+
+def known_fields(db: Database) -> list[str]:
+    return list(dict.fromkeys([*STANDARD_FIELDS, *field_counts(db)]))
+
+
+def unknown_field(field: str, known: Sequence[str]) -> ExplorerError:
+    guesses = nearest(field, known)
+    guess = f" Did you mean {' or '.join(guesses)}?" if guesses else ""
+    return ExplorerError(
+        f"No paper has a field named {field!r}.{guess} The fields are: {', '.join(sorted(known))}."
+    )
+
+
+def _has_field(db: Database, field: str) -> bool:
+    query = "SELECT 1 FROM field_values WHERE field = ?"
+    return field in STANDARD_FIELDS or db.execute(query, [field]).fetchone() is not None
+
+
+def rows_containing(db: Database, field: str, folded: str) -> dict[int, str]:
+    query = "SELECT row, folded FROM field_values WHERE field = ? AND instr(folded, ?)"
+    return dict(db.execute(query, [field, folded]))
+
+
+def values_of(db: Database, field: str) -> dict[str, int]:
+    """A field's folded values with their counts, the commonest first."""
+    query = "SELECT folded, count(*) FROM field_values WHERE field = ? GROUP BY 1 ORDER BY 2 DESC"
+    return dict(db.execute(query, [field]))
+
+
+def _with_known_field(db: Database, condition: Condition) -> Condition:
+    for field in (condition.field, _SYNONYMS.get(condition.field)):
+        if field and _has_field(db, field):
+            return Condition(field, condition.operator, condition.value)
+    raise unknown_field(condition.field, known_fields(db))
+
+
+def _matching(db: Database, condition: Condition) -> set[int]:
+    """The rows with an item that meets the condition, reading `!=` as `=`."""
+    field, operator, value = condition.field, condition.operator, condition.value
+    if field == "abstract":
+        return set(_scan_abstracts(db, condition))
+    if operator == "~":
+        return set(rows_containing(db, field, value))
+    if operator not in ("=", "!="):
+        tests = [_comparison(db, field, operator, value)]
+    elif (span := _RANGE.fullmatch(value)) and any(span.groups()):
+        bounds = zip((">=", "<="), span.groups(), strict=True)
+        tests = [_comparison(db, field, sign, bound) for sign, bound in bounds if bound]
+    else:
+        tests = [("(folded = ? OR number = ?)", [value, _number(value)])]
+    query = f"SELECT row FROM field_values WHERE field = ? AND {' AND '.join(t for t, _ in tests)}"
+    return {row for (row,) in db.execute(query, [field, *(v for _, vs in tests for v in vs)])}
+
+
+def _comparison(db: Database, field: str, sign: str, bound: str) -> tuple[str, list[object]]:
+    query = "SELECT 1 FROM field_values WHERE field = ? AND number IS NOT NULL"
+    if db.execute(query, [field]).fetchone():
+        if (number := _number(bound)) is not None:
+            return f"number {sign} ?", [number]
+        if not bound[0].isdigit() or field == "year":
+            raise UsageError(f"{field} holds numbers, and {bound!r} is not one. Try {_EXAMPLES}.")
+    # Dates compare as text. "Up to 2025-03" takes in all that begins so.
+    return f"folded {sign} ?", [bound + _AFTER_ALL_TEXT if sign in ("<=", ">") else bound]
+
+
+def _scan_abstracts(db: Database, condition: Condition) -> Iterator[int]:
+    if condition.operator != "~":
+        raise UsageError("An abstract can only be filtered by what it contains: abstract~WORDS.")
+    return (row for row, paper in papers_above(db, 0) if condition.value in fold(paper.abstract))
+
+
+def _unknown_value(db: Database, condition: Condition) -> str:
+    values = list(values_of(db, condition.field))
+    sign = "~" if condition.operator == "~" else "="
+    note = f"No paper has {condition.field}{sign}{condition.value}."
+    if close := nearest(condition.value, values):
+        return f"{note} The nearest values are: {'; '.join(close)}."
+    return f"{note} The commonest values are: {'; '.join(values[:5])}." if values else note
+
+
+def _number(text: str) -> float | None:
+    number = float(text) if _NUMBER.fullmatch(text) else math.nan
+    return number if math.isfinite(number) else None

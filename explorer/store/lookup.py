@@ -1,0 +1,111 @@
+"""From what a user calls a paper to its row."""
+
+import re
+from collections.abc import Collection, Iterator
+
+from explorer.errors import ExplorerError
+from explorer.store import keys
+from explorer.store.database import Database
+from explorer.store.filters import rows_containing, values_of
+from explorer.store.papers import papers_at
+from explorer.text.folding import fold, fold_words, readable, squash
+from explorer.text.identifiers import identifiers_in
+from explorer.text.names import coined_name, looks_coined
+from explorer.text.suggestions import nearest
+
+_MOST_LISTED = 8
+
+
+def find_row(db: Database, reference: str) -> int:
+    """The one paper that fits at the first step where any does."""
+    text = readable(reference).strip()
+    if not text:
+        raise ExplorerError("The paper's name is empty. Give an id, a title or a piece of one.")
+    rows = next(filter(None, _steps(db, text)), None)
+    if rows is None:
+        raise _unknown(db, text)
+    if len(rows) > 1:
+        raise ExplorerError(
+            f"{len(rows)} papers fit {text!r}. Name one by its id:{_listing(db, sorted(rows))}"
+        )
+    return next(iter(rows))
+
+
+def rows_identified(db: Database, text: str) -> list[int]:
+    """The papers of which the text is the DOI, the arXiv id or the link."""
+    wanted = [keys.key(*identifier) for identifier in identifiers_in(text).items()]
+    found = (keys.rows_with(db, key) for key in [*wanted, keys.url_key(text)])
+    return next(filter(None, found), [])
+
+
+def rows_titled(db: Database, text: str) -> list[int]:
+    return keys.rows_with(db, keys.key("title", squash(text)))
+
+
+def _steps(db: Database, text: str) -> Iterator[Collection[int]]:
+    query = "SELECT row FROM names LEFT JOIN rows USING (paper) WHERE name = ?"
+    named = [row for (row,) in db.execute(query, [text])]
+    if named == [None]:
+        raise ExplorerError(
+            f"The paper {text} was removed. To bring it back: paper-explorer add SOURCE --restore"
+        )
+    yield named
+    yield rows_identified(db, text)
+    yield rows_titled(db, text)
+    words = fold_words(text)
+    if not words:
+        return
+    as_words = re.compile(r"(?<![^\W_])" + r"[\W_]*".join(map(re.escape, words)) + r"(?![^\W_])")
+    titles = rows_containing(db, "title", max(words, key=len))
+    in_titles = {row for row, title in titles.items() if as_words.search(title)}
+    # Where a title has the name, only an untitled paper can rival it by its abstract.
+    mentioning = papers_at(db, _rows_mentioning(db, max(words, key=len), untitled=bool(in_titles)))
+    yield in_titles | {
+        row
+        for row, paper in mentioning.items()
+        if squash(coined_name("", paper.abstract)) == squash(text)
+    }
+    yield [row for row, title in titles.items() if fold(text) in title]
+    # An untitled paper is shown by its label, and a name may be coined in ways we do not know.
+    yield [
+        row
+        for row, paper in mentioning.items()
+        if (looks_coined(text) or not paper.title) and as_words.search(fold(paper.abstract))
+    ]
+
+
+def _rows_mentioning(db: Database, word: str, untitled: bool) -> list[int]:
+    query = "SELECT row FROM rows JOIN records USING (paper) WHERE data LIKE ?"
+    if untitled:
+        query = """SELECT row FROM rows CROSS JOIN records USING (paper) WHERE NOT EXISTS
+            (SELECT 1 FROM field_values WHERE field_values.row = rows.row AND field = 'title')
+            AND data LIKE ?"""
+    return [row for (row,) in db.execute(query, [f"%{word[:100]}%"])]
+
+
+def _unknown(db: Database, text: str) -> ExplorerError:
+    rows = [
+        row
+        for field in ("id", "title")
+        for value in nearest(fold(text), list(values_of(db, field)))
+        for row, found in rows_containing(db, field, value).items()
+        if found == value
+    ]
+    query = """SELECT row FROM rows EXCEPT SELECT row FROM field_values WHERE field = 'title'
+        LIMIT 2000"""
+    untitled = papers_at(db, (row for (row,) in db.execute(query)))
+    labels = {fold(paper.label): row for row, paper in untitled.items()}
+    rows += [labels[label] for label in nearest(fold(text), list(labels))]
+    offer = f" The nearest are:{_listing(db, rows)}\n" if rows else " "
+    return ExplorerError(
+        f"No paper is called {text!r}.{offer}To find papers by subject, use: paper-explorer search"
+    )
+
+
+def _listing(db: Database, rows: list[int]) -> str:
+    papers = papers_at(db, rows[:_MOST_LISTED])
+    lines = [
+        f"\n  {papers[row].id}  {papers[row].label}" for row in dict.fromkeys(rows[:_MOST_LISTED])
+    ]
+    more = len(rows) - _MOST_LISTED
+    return "".join(lines) + (f"\n  and {more} more" if more > 0 else "")

@@ -1,0 +1,118 @@
+"""Stored vectors, keyed by their space and the digest of their text."""
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+from typing import NamedTuple
+
+import numpy as np
+
+from explorer.store.database import Database
+from explorer_index.arrays import Floats, Rows, normalised
+from explorer_index.recipe import PRESETS, Recipe
+
+_STORED_TYPE = "<f2"  # its rounding is a hundredth of the int8 model's own error
+_BATCH = 20_000
+_PENDING = """FROM rows WHERE row > :after AND NOT EXISTS
+    (SELECT 1 FROM vectors WHERE space = :space AND digest = text_digest)"""
+
+
+class Space(NamedTuple):
+    """One complete embedding of the library, by one recipe."""
+
+    number: int
+    token: str
+    recipe: Recipe
+
+
+def find_space(db: Database, *, active: bool = True) -> Space | None:
+    query = "SELECT number, token, recipe FROM spaces WHERE active = ?"
+    found = db.execute(query, [active]).fetchone()
+    return Space(found[0], found[1], Recipe(**json.loads(found[2]))) if found else None
+
+
+def begin_space(db: Database, recipe: Recipe, *, active: bool) -> Space:
+    """An empty space for a recipe, or the one that an interrupted run left for it."""
+    space = find_space(db, active=active)
+    if space and space.recipe == recipe:
+        return space
+    db.execute("DELETE FROM spaces WHERE active = ?", [active])
+    db.execute(
+        "INSERT INTO spaces (recipe, active) VALUES (?, ?)", [json.dumps(asdict(recipe)), active]
+    )
+    return begin_space(db, recipe, active=active)
+
+
+def activate(db: Database, space: Space) -> None:
+    db.execute("DELETE FROM spaces WHERE number != ?", [space.number])
+    db.execute("UPDATE spaces SET active = true")
+
+
+def model_of(db: Database) -> str:
+    """The library's model: the one that embedded it, or else the one that will."""
+    if space := find_space(db):
+        return space.recipe.model
+    chosen = db.execute("SELECT value FROM settings WHERE name = 'model'").fetchone()
+    return str(json.loads(chosen[0])) if chosen else PRESETS["fast"]
+
+
+def choose_model(db: Database, model: str) -> None:
+    db.execute("REPLACE INTO settings VALUES ('model', ?)", [json.dumps(model)])
+
+
+def latest_vector(db: Database) -> int | None:
+    """A number that changes whenever a vector is stored."""
+    number: int | None = db.execute("SELECT max(number) FROM vectors").fetchone()[0]
+    return number
+
+
+def pending(db: Database, space: Space | None, after: int, limit: int) -> list[tuple[int, bytes]]:
+    """The first rows above `after` that have no vector, with their texts' digests."""
+    query = f"SELECT row, text_digest {_PENDING} ORDER BY row LIMIT :limit"
+    values = {"space": space and space.number, "after": after, "limit": limit}
+    return db.execute(query, values).fetchall()
+
+
+def count_pending(db: Database, space: Space | None) -> int:
+    values = {"space": space and space.number, "after": 0}
+    count: int = db.execute(f"SELECT count(*) {_PENDING}", values).fetchone()[0]
+    return count
+
+
+def put(db: Database, space: Space, digests: Sequence[bytes], vectors: Floats) -> None:
+    stored = zip(digests, vectors.astype(_STORED_TYPE), strict=True)
+    db.executemany(
+        "INSERT OR IGNORE INTO vectors (space, digest, vector) VALUES (?, ?, ?)",
+        [(space.number, digest, vector.tobytes()) for digest, vector in stored],
+    )
+
+
+def get(db: Database, space: Space, digests: Sequence[bytes]) -> Floats | None:
+    """The vectors of these texts, if all of them are stored."""
+    query = "SELECT vector FROM vectors WHERE space = ? AND digest = ?"
+    found = [db.execute(query, [space.number, digest]).fetchone() for digest in digests]
+    return _decoded([vector for (vector,) in found]) if all(found) else None
+
+
+def between(db: Database, space: Space, after: int, last: int) -> Iterator[tuple[Rows, Floats]]:
+    """The embedded rows in a range, ascending, in batches."""
+    cursor = db.execute(
+        """SELECT row, vector FROM rows CROSS JOIN vectors ON space = ? AND digest = text_digest
+        WHERE row > ? AND row <= ? ORDER BY row""",
+        [space.number, after, last],
+    )
+    while batch := cursor.fetchmany(_BATCH):
+        rows, vectors = zip(*batch, strict=True)
+        yield np.array(rows, dtype=np.int64), _decoded(vectors)
+
+
+def drop_unused(db: Database, keep: Sequence[bytes]) -> None:
+    db.execute(
+        f"""DELETE FROM vectors WHERE digest NOT IN (SELECT text_digest FROM rows)
+        AND digest NOT IN ({",".join("?" * len(keep))})""",
+        keep,
+    )
+
+
+def _decoded(blobs: Sequence[bytes]) -> Floats:
+    return normalised(np.frombuffer(b"".join(blobs), _STORED_TYPE).reshape(len(blobs), -1))

@@ -1,0 +1,48 @@
+"""The sentence that best shows why a text matched."""
+
+from collections.abc import Mapping
+
+from explorer.text.sentences import sentences_of
+from explorer.text.terms import located_stems, terms_of
+
+_MOST_MARKED = 8
+
+
+def best_sentence(text: str, weights: Mapping[str, float]) -> str:
+    """The sentence whose distinct stems and pairs weigh most; empty if none has any."""
+
+    def weight(sentence: str) -> float:
+        terms = terms_of(sentence)
+        return sum(weights.get(term, 0) for term in dict.fromkeys(terms.stems + terms.pairs))
+
+    best = max(sentences_of(text), key=weight, default="")
+    return best if weight(best) else ""
+
+
+def marked_spans(sentence: str, weights: Mapping[str, float]) -> list[tuple[int, int]]:
+    """The places of the words that count most, alone or as a pair."""
+    words = list(located_stems(sentence))
+    found: dict[str, list[tuple[int, int]]] = {}
+    for position, (stem, start, end) in enumerate(words):
+        found.setdefault(stem, []).append((start, end))
+        if position:
+            before, before_start, _ = words[position - 1]
+            found.setdefault(f"{before}_{stem}", []).append((before_start, end))
+    heaviest = sorted(found.keys() & weights.keys(), key=lambda term: (-weights[term], term))
+    spans: list[tuple[int, int]] = []
+    for start, end in sorted(span for term in heaviest[:_MOST_MARKED] for span in found[term]):
+        if spans and start <= spans[-1][1] + 1:
+            spans[-1] = (spans[-1][0], max(end, spans[-1][1]))
+        else:
+            spans.append((start, end))
+    return spans
+
+
+def as_written(term: str, text: str) -> str:
+    """A stem or a pair of stems, as the text first spells it."""
+    stems, words = term.split("_"), list(located_stems(text))
+    for position in range(len(words)):
+        run = words[position : position + len(stems)]
+        if [stem for stem, _, _ in run] == stems:
+            return text[run[0][1] : run[-1][2]]
+    return " ".join(stems)

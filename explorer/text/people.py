@@ -1,0 +1,24 @@
+"""People's names, whichever way round they are written."""
+
+from explorer.text.folding import fold_words
+
+_SUFFIXES = frozenset({"jr", "sr", "ii", "iii"})
+_UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
+
+
+def name_parts(name: str) -> list[str]:
+    """The folded words of a name, the surname's last word first."""
+    surname, comma, given = name.partition(",")
+    if not comma:
+        front, _, last = name.rpartition(" ")
+        # "Hinton GE", as medical databases write it.
+        if front and len(last) <= 3 and last.isupper() and not front.isupper():
+            surname, given = front, " ".join(last)
+    words = [word for word in fold_words(f"{given} {surname}") if word not in _SUFFIXES]
+    return words[-1:] + words[:-1]
+
+
+def author_terms(name: str) -> set[str]:
+    """Index terms such as "hinton|geoffrey|e|", which a surname finds by prefix."""
+    spellings = [name] if name.isascii() else [name, name.translate(_UMLAUTS)]
+    return {"|".join(name_parts(spelling)) + "|" for spelling in spellings}

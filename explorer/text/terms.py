@@ -1,0 +1,66 @@
+"""From text to the terms that are indexed and searched."""
+
+import re
+import threading
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+import Stemmer
+
+from explorer.text.folding import fold
+from explorer.text.stopwords import STOP_WORDS
+
+# Chinese and Japanese have no spaces: each character is a word, and pairs do the rest.
+_CJK = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\uac00-\ud7af"
+_BREAKS = frozenset(".,;:!?()[]。、")
+_ENDING = r"(?:(?<=\d)\.\d+)*(?:\+\+|#)?"  # "4.5", "C++" and "C#" are words
+_TOKEN = re.compile(rf"[^\W_{_CJK}]+{_ENDING}|[{_CJK}]|[.,;:!?()\[\]。、]")
+_ASCII_TOKEN = re.compile(rf"[a-z0-9]+{_ENDING}|[.,;:!?()\[\]]")  # the same, twice as fast
+_CJK_WORD = re.compile(f"[{_CJK}]")
+_LONGEST_WORD = 60
+
+
+class _Stems(dict[str, str]):
+    """Each token's stem, remembered. Stop words and punctuation have the empty one."""
+
+    _stemmer = Stemmer.Stemmer("english", 0)
+    _turn = threading.Lock()  # a stemmer holds state
+
+    def __missing__(self, token: str) -> str:
+        if len(self) > 500_000:
+            self.clear()
+        meaningless = token in STOP_WORDS or token in _BREAKS or len(token) > _LONGEST_WORD
+        with self._turn:
+            self[token] = stem = "" if meaningless else str(self._stemmer.stemWord(token))
+        return stem
+
+
+stem_of = _Stems().__getitem__
+
+
+class Terms(NamedTuple):
+    words: list[str]  # folded, stop words included
+    stems: list[str]
+    pairs: list[str]  # stems that stand side by side: "neural_network"
+
+
+def terms_of(text: str) -> Terms:
+    folded = fold(text)
+    tokens = (_ASCII_TOKEN if folded.isascii() else _TOKEN).findall(folded)
+    stems = list(map(stem_of, tokens))
+    return Terms(
+        [token for token in tokens if token not in _BREAKS],
+        list(filter(None, stems)),
+        [f"{first}_{second}" for first, second in pairwise(stems) if first and second],
+    )
+
+
+def located_stems(text: str) -> Iterator[tuple[str, int, int]]:
+    """Each word's stem, with where the word starts and ends in the text as written."""
+    for match in _TOKEN.finditer(text):
+        yield stem_of(fold(match[0])), match.start(), match.end()
+
+
+def is_cjk(word: str) -> bool:
+    return _CJK_WORD.match(word) is not None

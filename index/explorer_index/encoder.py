@@ -1,0 +1,68 @@
+"""The seam between a library and its model."""
+
+from collections.abc import Callable, Collection, Sequence
+from contextlib import closing
+from pathlib import Path
+from typing import Protocol
+
+from explorer_index.arrays import Floats
+from explorer_index.errors import ModelError
+from explorer_index.model_cache import ModelCard, cached_card, folder_revision
+from explorer_index.onnx_runner import OnnxRunner
+from explorer_index.preparation import PREPARATIONS, Document
+from explorer_index.recipe import Recipe, new_recipe
+
+OnStep = Callable[[str, int, int | None], None]
+
+
+class Runner(Protocol):
+    def embed(self, texts: Sequence[str], prefix: str) -> Floats: ...
+    def close(self) -> None: ...
+
+
+class Encoder:
+    """Turns queries and documents into unit vectors, by one recipe."""
+
+    def __init__(self, recipe: Recipe, scripts: Collection[str], runner: Runner) -> None:
+        self.recipe = recipe
+        self.scripts = scripts
+        self._runner = runner
+
+    def encode_queries(self, texts: Sequence[str]) -> Floats:
+        return self._runner.embed(texts, self.recipe.query_prefix)
+
+    def encode_documents(self, documents: Sequence[Document]) -> Floats:
+        prepare = PREPARATIONS[self.recipe.preparation]
+        return self._runner.embed(list(map(prepare, documents)), self.recipe.document_prefix)
+
+    def close(self) -> None:
+        self._runner.close()
+
+
+def load_encoder(wanted: str | Recipe, on_step: OnStep) -> Encoder:
+    """The encoder of a stored recipe, or of today's recipe for a model's full name.
+
+    A model's first use downloads and exports it. After that, no network is used.
+    """
+    if isinstance(wanted, Recipe):
+        if wanted.preparation not in PREPARATIONS:
+            raise ModelError("A newer paper-explorer embedded this library. Upgrade to use it.")
+        recipe, card = wanted, _exported(wanted.model, wanted.revision, on_step)
+    else:
+        revision = folder_revision(Path(wanted)) if Path(wanted).is_absolute() else None
+        card = _exported(wanted, revision, on_step)
+        recipe = new_recipe(card.model, card.revision, card.prompts, card.max_tokens)
+    if card.runtime == "torch":
+        from explorer_index.worker_client import TorchRunner
+
+        return Encoder(recipe, card.scripts, TorchRunner(recipe, on_step))
+    return Encoder(recipe, card.scripts, OnnxRunner(card.folder, recipe.token_limit))
+
+
+def _exported(model: str, revision: str | None, on_step: OnStep) -> ModelCard:
+    if card := cached_card(model, revision):
+        return card
+    from explorer_index.worker_client import Worker
+
+    with closing(Worker(on_step)) as worker:
+        return ModelCard(**worker.ask("export", model=model, revision=revision))

@@ -1,0 +1,195 @@
+"""BM25 over documents whose terms the caller has made, on tantivy.
+
+Queries are built from terms. No user's text ever reaches tantivy's query parser.
+"""
+
+import json
+import os
+import shutil
+import zlib
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+import numpy as np
+import tantivy
+from tantivy import Occur, Query
+
+from explorer_index.arrays import Floats, Rows
+from explorer_index.errors import DamagedIndexError
+
+Term = tuple[str, str]  # field, text
+Fields = Mapping[str, str]  # field -> what is recorded of a term: "basic", "freq" or "position"
+
+_ROW = "row"
+# A commit takes no payload, so one document in it says which state of the store it holds.
+_MARKER = "marker"
+_WRITER_BYTES = 128_000_000
+
+
+@contextmanager
+def _reading() -> Iterator[None]:
+    """tantivy answers a damaged file with a ValueError or a panic, which is not an Exception."""
+    try:
+        yield
+    except BaseException as error:
+        if isinstance(error, ValueError | OSError) or type(error).__name__ == "PanicException":
+            raise DamagedIndexError(str(error)) from error
+        raise
+
+
+def _native(folder: Path) -> str:
+    """Rust takes paths as UTF-8, whatever the locale made of them in Python."""
+    return os.fsencode(folder).decode()
+
+
+class KeywordIndex:
+    """One commit of an index. It stays readable while a writer moves on."""
+
+    def __init__(self, folder: Path) -> None:
+        with _reading():
+            index = tantivy.Index.open(_native(folder))
+            index.config_reader("manual")
+            self._schema, self._searcher = index.schema, index.searcher()
+            [(self.marker, _)] = self._searcher.terms_with_prefix(_MARKER, "", Query.all_query())
+
+    def __len__(self) -> int:
+        return self._searcher.num_docs - 1
+
+    def frequency(self, term: Term) -> int:
+        """How many documents have a term. Deleted ones count until the index is written anew."""
+        return min(self._searcher.doc_freq(*term), len(self))
+
+    def vocabulary(self, field: str, prefix: str) -> list[tuple[str, int]]:
+        """The terms that begin so, with their frequencies."""
+        return self._searcher.terms_with_prefix(field, prefix)
+
+    def rows_with(self, field: str, terms: Sequence[str]) -> Rows:
+        """The documents that have these terms, side by side and in this order."""
+        if len(terms) == 1:  # a phrase of one word panics
+            query = self._term((field, terms[0]))
+        else:
+            query = Query.phrase_query(self._schema, field, list(terms))
+        return np.sort(self._top(query, min(self.frequency((field, t)) for t in terms))[1])
+
+    def matcher(self, boosts: Mapping[Term, float]) -> Query:
+        """A query that scores the sum of its terms' BM25, each times its boost."""
+        clauses = [
+            (Occur.Should, Query.boost_query(self._term(term), boost))
+            for term, boost in boosts.items()
+        ]
+        return Query.boolean_query(clauses)
+
+    def counter(self, weights: Mapping[Term, float]) -> Query:
+        """A query that scores the sum of the weights of the terms that a document has."""
+        clauses = [
+            (Occur.Should, Query.const_score_query(self._term(term), weight))
+            for term, weight in weights.items()
+        ]
+        return Query.boolean_query(clauses)
+
+    def search(self, matcher: Query, k: int, among: Rows | None = None) -> tuple[Floats, Rows]:
+        """The best scores and their rows: `k` of them, or all that match."""
+        if among is None:
+            return self._top(matcher, k)
+        # A set of ids is slow when it is large, so then we read on until the page is full.
+        if len(among) > max(k, len(self) // 200):
+            depth = 2 * k * len(self) // len(among)
+            while True:
+                scores, rows = self._top(matcher, depth)
+                passing = np.isin(rows, among)
+                if passing.sum() >= k or len(rows) < depth:
+                    return scores[passing][:k], rows[passing][:k]
+                depth *= 4
+        only = Query.const_score_query(Query.term_set_query(self._schema, _ROW, among.tolist()), 0)
+        return self._top(Query.boolean_query([(Occur.Must, only), (Occur.Must, matcher)]), k)
+
+    def scores(self, matcher: Query, rows: Rows) -> Floats:
+        """Each of these rows' scores; 0 where it does not match. Rows must ascend."""
+        scores = np.zeros(len(rows), dtype=np.float32)
+        if len(rows):
+            found, found_rows = self.search(matcher, len(rows), rows)
+            scores[np.searchsorted(rows, found_rows)] = found
+        return scores
+
+    def _term(self, term: Term) -> Query:
+        return Query.term_query(self._schema, *term, "freq")
+
+    def _top(self, query: Query, k: int) -> tuple[Floats, Rows]:
+        # A limit of 0 panics, and a huge one aborts the process.
+        with _reading():
+            hits = self._searcher.search(query, max(1, min(k, len(self))), count=False).hits
+            rows = self._searcher.fast_field_values(_ROW, [address for _, address in hits])
+        return np.array([score for score, _ in hits], np.float32), np.array(rows, np.int64)
+
+
+def create(folder: Path, fields: Fields) -> None:
+    """Make an empty index, to be filled by `update`."""
+    schema = tantivy.SchemaBuilder()
+    schema.add_integer_field(_ROW, indexed=True, fast=True)
+    schema.add_text_field(_MARKER, tokenizer_name="raw", index_option="basic")
+    for name, recorded in fields.items():
+        schema.add_text_field(name, tokenizer_name="whitespace", index_option=recorded)
+    folder.mkdir(parents=True)
+    with _reading():
+        tantivy.Index(schema.build(), _native(folder))
+
+
+def update(
+    folder: Path,
+    added: Iterable[tuple[int, Mapping[str, str]]],
+    deleted: Iterable[int],
+    marker: str,
+) -> None:
+    """Change an index in one commit. A document maps each field to its space-separated terms."""
+    with _reading():
+        index = tantivy.Index.open(_native(folder))
+        schema = index.schema
+        writer = index.writer(_WRITER_BYTES, num_threads=1)
+        try:
+            writer.delete_documents_by_query(Query.regex_query(schema, _MARKER, ".*"))
+            writer.delete_documents_by_query(Query.term_set_query(schema, _ROW, list(deleted)))
+            for row, fields in added:
+                document = tantivy.Document()
+                document.add_integer(_ROW, row)
+                for field, terms in fields.items():
+                    document.add_text(field, terms)
+                writer.add_document(document)
+            writer.add_document(tantivy.Document(**{_MARKER: marker}))
+            writer.commit()
+        finally:
+            writer.wait_merging_threads()
+    # tantivy writes these for their owner alone, which would lock out a library's other readers.
+    for name in ("meta.json", ".managed.json"):
+        (folder / name).chmod(folder.stat().st_mode & 0o666)
+
+
+def mirror(folder: Path, target: Path) -> None:
+    """A writable twin of an index, which tantivy needs even to read one."""
+
+    def link(source: str, twin: str) -> None:
+        # Segment files never change, so they can be shared; the lists of them do.
+        try:
+            (shutil.copyfile if source.endswith(".json") else os.symlink)(source, twin)
+        except OSError:
+            shutil.copyfile(source, twin)
+
+    with _reading():
+        target.mkdir()
+        for path in folder.absolute().iterdir():
+            if path.suffix != ".lock":
+                link(str(path), str(target / path.name))
+
+
+def checksums_hold(folder: Path) -> bool:
+    """Whether each segment file still matches the CRC32 in its footer."""
+    try:
+        for segment in json.loads((folder / "meta.json").read_bytes())["segments"]:
+            for path in folder.glob(segment["segment_id"].replace("-", "") + ".*"):
+                content = np.memmap(path, dtype=np.uint8, mode="r").data
+                end = -8 - int.from_bytes(content[-8:-4], "little")
+                if zlib.crc32(content[:end]) != json.loads(bytes(content[end:-8]))["crc"]:
+                    return False
+    except (OSError, ValueError, KeyError, TypeError):
+        return False
+    return True

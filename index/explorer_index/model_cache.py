@@ -1,0 +1,66 @@
+"""The exported models, kept once for all libraries."""
+
+import hashlib
+import json
+import os
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+GRAPH_FILE = "model.onnx"
+TOKENIZER_FILE = "tokenizer.json"
+_CARD_FILE = "card.json"
+
+
+@dataclass(frozen=True)
+class ModelCard:
+    """What the worker learnt about one revision of a model."""
+
+    model: str
+    revision: str
+    prompts: dict[str, str]
+    max_tokens: int
+    scripts: list[str]
+    runtime: str  # "int8" or "fp32" ONNX, or "torch" where neither matched the reference
+    sizes: dict[str, int]  # of the exported files, to notice one that was cut short
+
+    @property
+    def folder(self) -> Path:
+        return model_folder(self.model) / self.revision
+
+    def write(self, folder: Path) -> None:
+        (folder / _CARD_FILE).write_text(json.dumps(asdict(self)), encoding="ascii")
+
+
+def cache_folder() -> Path:
+    if named := os.environ.get("PAPER_EXPLORER_CACHE"):
+        return Path(named).expanduser().absolute()
+    from platformdirs import user_cache_path
+
+    return user_cache_path("paper-explorer", appauthor=False)
+
+
+def model_folder(model: str) -> Path:
+    digest = hashlib.sha256(os.fsencode(model)).hexdigest()[:8]
+    return cache_folder() / "models" / f"{Path(model).name}-{digest}"
+
+
+def cached_card(model: str, revision: str | None) -> ModelCard | None:
+    """The card of a whole export of this revision, or of the newest one if none is asked for."""
+    paths = model_folder(model).glob(f"{revision or '[!.]*'}/{_CARD_FILE}")
+    try:
+        newest = max(paths, key=lambda path: path.stat().st_mtime)
+        card = ModelCard(**json.loads(newest.read_bytes()))
+        whole = all((card.folder / name).stat().st_size == n for name, n in card.sizes.items())
+    except (OSError, ValueError, TypeError):
+        return None
+    return card if whole else None
+
+
+def folder_revision(folder: Path) -> str:
+    """A local model has no commit, so its files' digest stands for one."""
+    digest = hashlib.sha256()
+    for path in sorted(folder.rglob("*")):
+        if path.suffix in {".json", ".safetensors", ".txt", ".model"} and path.is_file():
+            with path.open("rb") as file:
+                digest.update(hashlib.file_digest(file, "sha256").digest())
+    return digest.hexdigest()[:40]

@@ -1,0 +1,1 @@
+"""The process in which sentence-transformers runs. Nothing here may import FAISS."""

@@ -1,0 +1,56 @@
+"""sentence-transformers itself: the definition of every model's vectors."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import torch
+from sentence_transformers import SentenceTransformer
+
+from explorer_index.arrays import Floats, normalised
+from explorer_index.errors import ModelError
+from explorer_index.preparation import windows
+from explorer_index.recipe import MAX_TOKENS, MODEL_CHOICES
+
+
+class Reference:
+    def __init__(self, name: str, folder: Path, token_limit: int | None = None) -> None:
+        try:
+            self.model = SentenceTransformer(
+                str(folder),
+                device="cpu",
+                local_files_only=True,
+                trust_remote_code=False,
+                model_kwargs={
+                    "attn_implementation": "eager",  # the only kind that exports
+                    "dtype": torch.float32,  # some models load as bf16, which is slow on a CPU
+                    "use_safetensors": True,
+                },
+            ).eval()
+        except Exception as error:
+            cause = str(error).partition("\n")[0]
+            raise ModelError(
+                f"sentence-transformers cannot load {name}: {cause} {MODEL_CHOICES}"
+            ) from error
+        self.max_tokens = int(min(self.model.max_seq_length or MAX_TOKENS, MAX_TOKENS))
+        if token_limit and token_limit > self.max_tokens:
+            self.model.max_seq_length = token_limit
+        self._token_limit = token_limit or self.max_tokens
+
+    @property
+    def prompts(self) -> dict[str, str]:
+        named = {name: text for name, text in self.model.prompts.items() if text}
+        default = named.get(self.model.default_prompt_name)
+        return ({"query": default, "document": default} if default else {}) | named
+
+    def embed(self, texts: Sequence[str], prefix: str) -> Floats:
+        parts = [windows(text, lambda part: self._fits(prefix + part)) for text in texts]
+        flat = [part for text in parts for part in text]
+        vectors = normalised(self.model.encode(flat, prompt=prefix, show_progress_bar=False))
+        groups = np.split(vectors, np.cumsum([len(text) for text in parts])[:-1])
+        return normalised([group.mean(axis=0) for group in groups])
+
+    def _fits(self, text: str) -> bool:
+        # The model cuts what it tokenizes, so a text that reaches the limit has been cut.
+        ids = self.model.preprocess([text]).get("input_ids")
+        return ids is None or bool(ids.numel() < self._token_limit)

@@ -1,0 +1,69 @@
+"""A quick stand-in for a model, which records what it embeds.
+
+Run as a module, it is the real command line with this model behind it.
+"""
+
+import os
+import re
+import zlib
+from functools import cache
+
+import numpy as np
+
+from explorer.text.stopwords import STOP_WORDS
+from explorer_index import encoder
+from explorer_index.arrays import normalised
+from explorer_index.errors import ModelError, ModelUnavailableError
+from explorer_index.recipe import PRESETS, Recipe
+
+DOCUMENT = "document: "
+
+
+@cache
+def _word_vector(model, word):
+    width = 384 if model == PRESETS["fast"] else 256
+    return np.random.default_rng(zlib.crc32(f"{model} {word}".encode())).normal(size=width)
+
+
+class FakeModel:
+    """A text's vector is the sum of a fixed random vector for each of its words."""
+
+    def __init__(self):
+        self.documents = []
+        self.is_reachable = not os.environ.get("FAKE_MODEL_OFFLINE")
+        self.before_embedding = lambda: None
+
+    def load(self, wanted, on_step):
+        if not self.is_reachable:
+            raise ModelUnavailableError("Could not download the model. Connect to the internet.")
+        if isinstance(wanted, str):
+            if wanted not in PRESETS.values():
+                raise ModelError(f"There is no model {wanted}. Use fast, best or multilingual.")
+            wanted = Recipe(wanted, "fake", "", DOCUMENT, 512, "whole-1")
+        scripts = ["LATIN", "CJK"] if wanted.model == PRESETS["multilingual"] else ["LATIN"]
+        return encoder.Encoder(wanted, scripts, _Runner(self, wanted.model))
+
+
+class _Runner:
+    def __init__(self, owner, model):
+        self._owner, self._model = owner, model
+
+    def embed(self, texts, prefix):
+        if prefix == DOCUMENT:
+            self._owner.before_embedding()
+            self._owner.documents += texts
+        return normalised([self._vector(text) for text in texts])
+
+    def close(self):
+        pass
+
+    def _vector(self, text):
+        words = [word for word in re.findall(r"\w+", text.lower()) if word not in STOP_WORDS]
+        return sum(_word_vector(self._model, word.rstrip("s")) for word in words or [""])
+
+
+if __name__ == "__main__":
+    from explorer.cli import main
+
+    encoder.load_encoder = FakeModel().load
+    main()
