@@ -3,10 +3,18 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any, Protocol, TypeVar
 
 from explorer.paper import Paper
 from explorer.text.passages import best_sentence, marked_spans
+
+
+class Answer(Protocol):
+    """Whatever a library's method returns: it has notes for the user, and a JSON form."""
+
+    @property
+    def notes(self) -> list[str]: ...
+    def to_dict(self) -> dict[str, Any]: ...
 
 
 @dataclass(frozen=True)

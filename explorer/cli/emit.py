@@ -5,20 +5,14 @@ import sys
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
-from typing import Any, Protocol, TextIO
+from typing import Any, TextIO
 
 from explorer.cli.session import Session
 from explorer.cli.terminal import Page, tell
 from explorer.errors import UsageError
 from explorer.output import exports
 from explorer.output.fields import check_fields, parse_fields, write_columns
-from explorer.results import Pairs, Papers, Results, Shown
-
-
-class Answer(Protocol):
-    @property
-    def notes(self) -> list[str]: ...
-    def to_dict(self) -> dict[str, Any]: ...
+from explorer.results import Answer, Pairs, Papers, Results, Shown
 
 
 @dataclass(frozen=True)

@@ -29,7 +29,8 @@ MIGRATIONS = (
         paper INTEGER NOT NULL REFERENCES papers,
         given_id TEXT NOT NULL,
         digest BLOB NOT NULL,  -- of the record as read, before cleaning
-        data TEXT NOT NULL
+        data TEXT NOT NULL,
+        file TEXT  -- where the source is a folder
     );
     CREATE INDEX records_by_paper ON records (paper, source);
     CREATE INDEX records_by_id ON records (source, given_id);
@@ -48,6 +49,12 @@ MIGRATIONS = (
         paper INTEGER PRIMARY KEY REFERENCES papers ON DELETE CASCADE,
         abstract TEXT NOT NULL
     );
+    CREATE TABLE topics (number INTEGER PRIMARY KEY, name TEXT NOT NULL);  -- the saved partition
+    CREATE TABLE paper_topics (
+        paper INTEGER PRIMARY KEY REFERENCES papers ON DELETE CASCADE,
+        topic INTEGER NOT NULL REFERENCES topics ON DELETE CASCADE
+    );
+    CREATE INDEX paper_topics_by_topic ON paper_topics (topic);
 
     -- Derived from the above, in the same transaction.
     CREATE TABLE keys (
