@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from bibtexparser import model
 
 _ENTRY = re.compile(r"^[ \t]*@[ \t]*[\w-]+[ \t]*(?:\{|\([^\n()]*,)", re.M)
-_STRAY_FIELD = re.compile(r"^[ \t]*(?:@|(?:title|abstract|author)[ \t]*=)", re.M | re.I)
+_STRAY_FIELD = re.compile(r"^[ \t]*(?:@(?!comment)|(?:title|abstract|author)[ \t]*=)", re.M | re.I)
 _COMMENT_LINE = re.compile(r"^[ \t]*%(?:[ \t%]*(?:@|\w+[ \t]*=|\}[ \t]*$).*)", re.M)
 _KEYLESS = re.compile(r"^([ \t]*@\w+[ \t]*\{)(?=\s*(?:title|author)\s*=)", re.M | re.I)
 _VERBATIM_FIELDS = frozenset({"url", "doi", "eprint", "file", "pdf", "pages"})
@@ -35,7 +35,8 @@ def is_bibtex(document: TextDocument) -> bool:
 
 
 def read(document: TextDocument) -> Iterator[Entry]:
-    from bibtexparser import model, parse_string
+    from bibtexparser import model
+    from bibtexparser.entrypoint import parse_string
 
     # BibTeX knows neither comments nor entries without a key, but people write both.
     text = _KEYLESS.sub(r"\1,", _COMMENT_LINE.sub("", document.read()))
@@ -80,6 +81,7 @@ def _values(entry: "model.Entry", macros: dict[str, str]) -> dict[str, object]:
 
     values: dict[str, object] = {name: _plain(name, value) for name, value in fields.items()}
     values |= {"id": entry.key, "citation_key": entry.key, "entry_type": entry.entry_type}
+    values.setdefault("abstract", "")  # or a `summary`, which is the owner's note, would stand in
     if "author" in fields:
         values["author"] = _names(fields["author"])
     if values.get("title") and "subtitle" in values:

@@ -15,8 +15,9 @@ from explorer.formats.tables import Row
 
 _SEPARATORS = "\t,;|"
 # Exports put an apostrophe before a cell that a spreadsheet would run as a formula.
-_FORMULA_GUARD = re.compile(r"'+[=+\-@]")
+_FORMULA_GUARD = re.compile(r"'+ *[=+\-@]")
 _NUMBERING = re.compile(r"\d+[.)]|\[\d+\]|[-*•]|.*[:：]|")
+_SENTENCE_BREAK = re.compile(r"[a-z]{4}\.(?: [A-Z]|$)")
 _BAD_QUOTES = 'a quote is left open; close it, and write a quote within a cell as ""'
 _CUT_SHORT = "the row has too few cells, so it seems cut short; complete or delete it"
 _MAX_LINES_REREAD = 50
@@ -59,11 +60,13 @@ def _heads_a_table(header: Row, rows: list[Row], separator: str) -> bool:
     """A wrapped line of prose may well read "title, abstract, and keywords"."""
     if header[1][0] == "" and separator == "|":  # Markdown
         return False
+    if any(_SENTENCE_BREAK.search(str(cell)) for cell in header[1] if str(cell)[:1] == " "):
+        return False
     below = [len(cells) == len(header[1]) for line, cells in rows if line > header[0]]
+    is_spaced = any(str(cell).startswith(" ") for cell in header[1])
     if header is rows[0]:
-        return True
-    is_prose = any(str(cell).startswith(" ") for cell in header[1])
-    return sum(below) > len(below) * (0.8 if is_prose else 0.4)
+        return not is_spaced or not below or any(below)
+    return sum(below) > len(below) * (0.8 if is_spaced else 0.4)
 
 
 def _single_column(document: TextDocument) -> tuple[str, Row] | None:

@@ -1,6 +1,7 @@
 """What a format's reader is given: one input, as bytes or as text."""
 
 import io
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -9,13 +10,14 @@ from typing import BinaryIO, TextIO
 from explorer.errors import SourceError
 from explorer.formats.limits import MAX_DOCUMENT_CHARACTERS, MAX_RECORD_CHARACTERS
 
+# What a copy from a terminal or from a chat leaves around the text.
+_COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
+_FENCE = re.compile(r"^```\w*$", re.M)
 _SAMPLE_BYTES = 1 << 22
 _HEAD_CHARACTERS = 1 << 17
-# What exports are written in. Among all the code pages it knows, the detector picks rare ones.
-_ENCODINGS = [
-    *("utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32"),
-    *("cp1252", "cp1250", "cp1251", "gb18030", "cp932", "cp949", "cp950"),
-]
+# Unicode, and Western and Chinese Windows. Given more code pages than these, the detector takes
+# short texts for a neighbouring one ("Peña" becomes "Peńa"), and even valid UTF-8 for Cyrillic.
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "gb18030"]
 
 
 class NotPapers(SourceError):  # noqa: N818
@@ -39,6 +41,7 @@ class TextDocument:
     stream: TextIO
     columns: Mapping[str, str]
     head: str
+    is_fenced: bool  # the whole of it is a Markdown code block
 
     def lines(self) -> Iterator[str]:
         """Each line with its ending. One past the record limit is cut just beyond that limit."""
@@ -46,8 +49,7 @@ class TextDocument:
             rest = line
             while rest and not rest.endswith("\n"):
                 rest = self.stream.readline(MAX_RECORD_CHARACTERS)
-            # Files joined with `cat` have a byte order mark at each seam.
-            yield line.removeprefix("\ufeff")
+            yield _without_debris(line, self.is_fenced)
 
     def read(self) -> str:
         """The whole text."""
@@ -57,7 +59,15 @@ class TextDocument:
                 f"{self.name} has over {MAX_DOCUMENT_CHARACTERS:,} characters, too many to parse "
                 "at once. Split it, or save it as JSON Lines, CSV or Parquet."
             )
-        return text.removeprefix("\ufeff")
+        return _without_debris(text, self.is_fenced)
+
+
+def _without_debris(text: str, is_fenced: bool) -> str:
+    # Files joined with `cat` have a byte order mark at each seam.
+    text = text.replace("\ufeff", "")
+    if "\x1b" in text:
+        text = _COLOUR_CODE.sub("", text)
+    return _FENCE.sub("", text) if is_fenced else text
 
 
 @contextmanager
@@ -72,9 +82,11 @@ def decoded(document: Document, encoding: str | None) -> Iterator[TextDocument]:
             "Give --encoding a name such as utf-8, cp1252 or gbk."
         ) from None
     try:
-        head = text.read(_HEAD_CHARACTERS).removeprefix("\ufeff")
+        head = text.read(_HEAD_CHARACTERS)
         text.seek(0)
-        yield TextDocument(document.name, text, document.columns, head)
+        is_fenced = head.lstrip("\ufeff\n").startswith("```")
+        head = _without_debris(head, is_fenced)
+        yield TextDocument(document.name, text, document.columns, head, is_fenced)
     except UnicodeError:
         raise SourceError(
             f"{document.name} is not valid {encoding} throughout. Name its encoding, "
@@ -95,9 +107,11 @@ def _encoding_of(document: Document) -> str:
         ends = (end for end in range(_SAMPLE_BYTES, 0, -4) if sample[end - 1] < ord("0"))
         sample = sample[: next(ends, None)]
     match = from_bytes(sample, cp_isolation=_ENCODINGS).best()
+    if match is None and b"\0" in sample:
+        raise NotPapers(f"{document.name} is binary data. Export the papers as RIS, BibTeX or CSV.")
     if match is None:
-        raise NotPapers(
-            f"{document.name} is not text, nor an xlsx, Parquet or PDF file. "
-            "If it is text, name its encoding with --encoding."
+        raise SourceError(
+            f"{document.name} is in an encoding that cannot be told from its content. "
+            "Name it, as in --encoding cp1251, or save the file as UTF-8."
         )
     return match.encoding

@@ -56,16 +56,11 @@ def read(document: TextDocument) -> Iterator[Entry]:
 
 
 def _is_one_value_a_line(document: TextDocument) -> bool:
-    lines = document.head.strip().split("\n")
-    if not opens_as_json(document):
-        return True
-    # The first line of a document, unless it is all of it, leaves a list or an object open.
-    return (
-        len(lines) > 1
-        and lines[0][0] == "{"
-        and lines[1].lstrip("\ufeff")[:1] in "{"
-        and (not lines[0].rstrip().endswith("["))
-    )
+    """In a document of several lines, objects are indented or followed by a comma."""
+    first, *rest = (line.rstrip() for line in document.head.strip().split("\n", 30)[:30])
+    whole = [line for line in rest if line.startswith("{") and line.endswith("}")]
+    opens_object = first.startswith("{") and first.endswith("}")
+    return not opens_as_json(document) or (opens_object and bool(rest)) or len(whole) > 1
 
 
 def _lines(document: TextDocument) -> Iterator[_Item]:
@@ -151,8 +146,8 @@ def _wrapped(value: Values, document: TextDocument) -> Any:
     """What an object holds, if it is a wrapper and not itself a paper."""
     if has_text(value, document.columns):
         # A named collection has a title too.
-        lists = (value.get(name) for name in ("papers", "results", "items"))
-        return next((items for items in lists if _holds_papers(items, document)), None)
+        members = [value.get(name) for name in ("papers", "results", "items")]
+        return next((items for items in members if _holds_papers(items, document)), None)
     if translate(value) is not value:
         return None
     for name in _WRAPPERS:

@@ -20,7 +20,8 @@ _MARK = re.compile(
 _HEADING = re.compile(r"(#{1,6}) +(?!(?i:abstract|summary|authors?|摘要)\W*$)(.*)")
 _ITEM = re.compile(r"(?:[-*+]|\d+[.)]) +(?:\[[ xX]\] )?(.*)")
 _LINK = re.compile(
-    r"(!?)\[((?:[^\[\]\\]|\\.|\[[^\[\]]*\]){0,400}+)\]\(<?((?:[^\s()<>]|\([^\s()]*\))*+)>?(?: \"[^\"]*\")?\)"
+    r"(!?)\[((?:[^\[\]\\]|\\.|\[[^\[\]]*\]){0,400}+)\]"
+    r"\(<?((?:[^\s()<>]|\([^\s()]*\))*+)>?(?: \"[^\"]*\")?\)"
 )
 _BOLD = re.compile(r"(?<!\\)\*\*(.{1,400}?)(?<!\\)\*\*")
 _ITALIC = re.compile(r"(?<![\w\\*$^{])([*_])(?=\w)([^*_$]{1,2000})(?<![\s\\])\1(?!\w)")
@@ -165,7 +166,7 @@ def _paper(line: int, title: str, body: list[Line], document: TextDocument) -> R
     draft = pasted.Draft(line, {"title": [_NUMBER.sub("", _plain(title))]})
     for paragraph in paragraphs_of(_plain_lines(body)):
         text = paragraph.text
-        is_prose = "abstract" in draft.parts or text.endswith((".", "。")) or len(text) > 200
+        is_prose = "abstract" in draft.parts or text.endswith((".", "。")) or len(text) > 150
         if paragraph.field:
             draft.add(paragraph.field, text)
         elif "abstract" not in draft.parts and looks_like_names(text.rstrip(".")):
@@ -199,6 +200,8 @@ def _plain_lines(lines: list[Line]) -> list[Line]:
 
 
 def _plain(text: str) -> str:
+    if not text:
+        return text
     text = _LINK.sub(lambda link: "" if link[1] else link[2], text)
     return _ESCAPE.sub(r"\1", _ITALIC.sub(r"\2", _BOLD.sub(r"\1", text))).strip()
 

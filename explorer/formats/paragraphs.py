@@ -12,7 +12,8 @@ Line = tuple[int, str]  # its number and its text
 
 _RULE = re.compile(r"\s*(?:[-=_*#~—─] ?){3,}\s*")
 _MARKER = re.compile(
-    r"\s*(?:(?:Paper |#)\d{1,4}[.:)]?(?:\s+|$)|[\[(（]?\d{1,4}(?:[.)\]:](?:\s+|$|(?=[A-Z\u3400-\u9fff]))|[、）．]\s*)|[-*•·+]\s+)"
+    r"(?:Paper |#)\d{1,4}[.:)]?(?:\s+|$)|[-*•·+]\s+"
+    r"|[\[(（]?\d{1,4}(?:[.)\]](?:\s+|$|(?=[A-Z\u3400-\u9fff]))|[、）．]\s*)"
 )
 _LABEL = re.compile(r"[【\[]?([^\W\d][\w ();/]{0,24}?)(?: ?\d{1,4})?\s*(?:[:：】\]]\s*|$)")
 _OTHER_LABELS = {"summary": "abstract", "tl;dr": "tldr", "tldr": "tldr"} | {
@@ -23,6 +24,7 @@ _OPENER = re.compile(
     r"(?:We|This|These|In|The|Our|Recent(?:ly)?|Despite|While|Although|As),? [a-z]"
 )
 _BREAK_WITHIN_WORD = re.compile(r"(?<=\w-)\n(?!and |or )|(?<=[\u3000-\u9fff，；：])\n")
+_SENTENCE_WITHIN = re.compile(r"[a-z)]{3}\. |。")
 _WIDEST_WRAP = 160
 
 
@@ -45,16 +47,23 @@ def opens_abstract(text: str) -> bool:
 
 def paragraphs_of(lines: Sequence[Line]) -> list[Paragraph]:
     width = _wrapping_width([text.rstrip() for _, text in lines])
+    common_words = {word for _, text in lines for word in text.split() if width and word.islower()}
     paragraphs: list[Paragraph] = []
     parts: list[list[str]] = []  # each paragraph's lines
     for paragraph, written in _one_a_line(lines):
-        is_plain = not (paragraph.field or paragraph.is_numbered)
+        # A wrapped sentence may leave "https://..." or "Code: ..." on a line of its own.
+        is_mid_sentence = (
+            paragraph.field in ("url", "doi", "code")
+            and bool(parts and len(parts[-1]) > 3)
+            and not (paragraph.after_gap or ends_sentence(parts[-1][-1]))
+        )
+        is_plain = is_mid_sentence or not (paragraph.field or paragraph.is_numbered)
         if (
             is_plain
             and paragraphs
             and (
                 parts[-1] == [""]  # a label or a number on a line of its own
-                or (not paragraph.after_gap and _continues(parts[-1], written, width))
+                or (not paragraph.after_gap and _continues(parts[-1], written, width, common_words))
             )
         ):
             parts[-1].append(written)
@@ -64,14 +73,22 @@ def paragraphs_of(lines: Sequence[Line]) -> list[Paragraph]:
     for paragraph, (_, *rest) in zip(paragraphs, parts, strict=True):
         text = "\n".join([paragraph.text, *map(str.strip, rest)]).strip()
         paragraph.text = _BREAK_WITHIN_WORD.sub("", text).replace("\n", " ")
-    return paragraphs
+    return _without_bare_numbers(paragraphs)
+
+
+def _without_bare_numbers(paragraphs: list[Paragraph]) -> list[Paragraph]:
+    """A number on a line of its own marks the labelled line after it."""
+    for number, after in pairwise(paragraphs):
+        if number.is_numbered and not number.text and not number.field:
+            after.is_numbered, after.after_gap = True, number.after_gap
+    return [paragraph for paragraph in paragraphs if paragraph.text]
 
 
 def _one_a_line(lines: Iterable[Line]) -> Iterator[tuple[Paragraph, str]]:
     after_gap, count = True, 0
     expected: str | None = None  # the marker of the list's next item
     for number, written in lines:
-        written = written.rstrip()
+        written = written.replace("\x00", "").rstrip()
         if not written or _RULE.fullmatch(written):
             after_gap = True
             continue
@@ -106,22 +123,34 @@ def _labelled(text: str) -> tuple[str | None, str]:
 
 
 def _wrapping_width(lines: list[str]) -> int | None:
-    """The width at which the text was wrapped, if it was."""
-    pairs = [(line, after) for line, after in pairwise(lines) if line and after]
-    broken = sorted(
-        len(line)
+    """The width up to which a line surely had room, if the text was wrapped."""
+    pairs = [(line, after.strip()) for line, after in pairwise(lines) if line and after]
+    wrapped = [
+        (line, after)
         for line, after in pairs
-        if len(line) <= _WIDEST_WRAP and not ends_sentence(line) and _runs_on(line, after.lstrip())
-    )
-    return broken[len(broken) * 9 // 10] if len(broken) > len(pairs) / 5 else None
+        if len(line) <= _WIDEST_WRAP and not ends_sentence(line) and _runs_on(line, after)
+    ]
+    if len(wrapped) <= len(pairs) / 5:
+        return None
+    # Text from a PDF has no fixed width. A few of its lines are short for other reasons.
+    reaches = sorted(_reach(line, after) for line, after in wrapped)
+    return min(reaches[len(reaches) // 20] - 1, max(len(line) for line, _ in wrapped))
+
+
+def _reach(line: str, after: str) -> int:
+    """How long the line would be with the first word of the next."""
+    return len(line) + (1 if _is_han(after[0]) else 1 + len(after.split()[0]))
+
+
+def _is_han(character: str) -> bool:
+    return "\u3400" <= character <= "\u9fff"
 
 
 def _runs_on(line: str, after: str) -> bool:
-    is_han = "\u3400" <= after[:1] <= "\u9fff"
-    return after[:1].islower() if not is_han else "，" in line and abs(len(line) - len(after)) < 3
+    return "，" in line if _is_han(after[0]) else after[0].islower()
 
 
-def _continues(so_far: list[str], line: str, width: int | None) -> bool:
+def _continues(so_far: list[str], line: str, width: int | None, common_words: set[str]) -> bool:
     """Whether a line is the rest of the paragraph that has these lines so far."""
     last, text = so_far[-1], line.strip()
     if width is None or len(last) > _WIDEST_WRAP or len(text) > _WIDEST_WRAP:
@@ -129,16 +158,15 @@ def _continues(so_far: list[str], line: str, width: int | None) -> bool:
     if text[0].islower():
         return True
     # Had the next word fitted, the line was ended on purpose.
-    word = text.split()[0] if text[0].isascii() else text[0]
-    if len(last) + len(word) < width * 0.9:
-        return False
-    may_be_title = len(so_far) <= 2 and not any(
-        ". " in part[8:] or ends_sentence(part) for part in so_far
-    )
-    starts_prose = opens_abstract(text) or (
-        _in_title_case(" ".join(so_far[:2])) and not _in_title_case(text)
-    )
-    return not (may_be_title and starts_prose)
+    had_room = _reach(last, text) <= width
+    if len(so_far) <= 3 and not any(_SENTENCE_WITHIN.search(part) for part in so_far):  # a title?
+        leaves_title_case = _in_title_case(" ".join(so_far)) and not _in_title_case(text)
+        # A capital on a word that elsewhere has none begins a sentence.
+        first, second, *_ = (*text.split(), "")
+        starts_sentence = first.istitle() and first.lower() in common_words and second.islower()
+        starts_prose = opens_abstract(text) or (leaves_title_case and len(text) > 30)
+        return not (had_room or starts_prose or (starts_sentence and last[-1] not in ".:?"))
+    return not (had_room and (ends_sentence(last) or len(last) < width / 2))
 
 
 def _in_title_case(text: str) -> bool:

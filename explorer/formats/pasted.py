@@ -70,6 +70,8 @@ def _gather(paragraphs: Sequence[Paragraph]) -> Iterator[Draft | Broken]:
     blocks = sum(paragraph.after_gap for paragraph in paragraphs)
     # Where empty lines part the papers, a mere line break parts the paragraphs of one abstract.
     gaps_part_papers = blocks > 1 + (roles[:1] == ["heading"]) and len(prose) < 3 * blocks
+    # One abstract among many that opens with "1." or "Summary:" does not make a marked list.
+    marks_part_papers = 5 * sum(map(_is_marked, paragraphs)) >= len(prose)
     draft: Draft | None = None
     for paragraph, role in zip(paragraphs, roles, strict=True):
         if draft and (role == "heading" or _starts_paper(paragraph, role, draft, gaps_part_papers)):
@@ -79,11 +81,15 @@ def _gather(paragraphs: Sequence[Paragraph]) -> Iterator[Draft | Broken]:
             yield heading(paragraph.text, paragraph.line)
             continue
         draft = draft or Draft(
-            paragraph.line, is_marked=paragraph.is_numbered or bool(paragraph.field)
+            paragraph.line, is_marked=marks_part_papers and _is_marked(paragraph)
         )
         draft.add(role, paragraph.text)
     if draft:
         yield draft
+
+
+def _is_marked(paragraph: Paragraph) -> bool:
+    return paragraph.is_numbered or paragraph.field in ("title", "abstract")
 
 
 def _starts_paper(paragraph: Paragraph, role: str, draft: Draft, gaps_part_papers: bool) -> bool:
@@ -105,11 +111,17 @@ def _starts_paper(paragraph: Paragraph, role: str, draft: Draft, gaps_part_paper
 def _roles(paragraphs: Sequence[Paragraph]) -> list[str]:
     """For each paragraph the field that it gives, or "heading"."""
     roles: list[str] = []
+    # In a list of titles alone, the few that end in a full stop are titles too.
+    has_only_titles = sum(not p.field and _is_title(p, ()) for p in paragraphs) > 0.85 * len(
+        paragraphs
+    )
     for index, paragraph in enumerate(paragraphs):
         following = paragraphs[index + 1 : index + 3]
         is_attached = bool(index) and not (paragraph.after_gap or paragraph.is_numbered)
         if paragraph.field:
             roles.append(paragraph.field)
+        elif has_only_titles and len(paragraph.text) <= _LONGEST_TITLE:
+            roles.append("title")
         elif is_attached and roles[-1] == "title" and _is_byline(paragraph, following):
             roles.append("authors")
         elif is_attached and roles[-1] == "abstract" and not _precedes_prose(following):
@@ -138,6 +150,8 @@ def _is_title(paragraph: Paragraph, following: Sequence[Paragraph]) -> bool:
         return False
     if following[0].field:
         return following[0].field in ("abstract", "authors") and not following[0].after_gap
+    if len(following[0].text) > max(_LONGEST_TITLE, 3 * len(text)) and ". " not in text:
+        return not _SECTION.match(following[0].text) and not opens_abstract(text)
     is_pair = not following[0].after_gap and all(
         p.after_gap or p.is_numbered for p in following[1:]
     )
@@ -149,7 +163,9 @@ def _is_title(paragraph: Paragraph, following: Sequence[Paragraph]) -> bool:
 
 
 def _precedes_prose(following: Sequence[Paragraph]) -> bool:
-    return bool(following) and not (following[0].after_gap or following[0].is_numbered)
+    if not following or following[0].after_gap or following[0].is_numbered:
+        return False
+    return bool(following[0].field) or following[0].text[0].isalpha()
 
 
 def _is_byline(paragraph: Paragraph, following: Sequence[Paragraph]) -> bool:
@@ -168,7 +184,10 @@ def _heads_list(paragraphs: Sequence[Paragraph], roles: Sequence[str]) -> bool:
         return True
     if roles[1] == "title":
         return "abstract" in roles or (second.after_gap and not paragraphs[-1].after_gap)
-    abstracts = roles.count("abstract")
+    abstracts = sum(
+        role == "abstract" and not _SECTION.match(paragraph.text)
+        for paragraph, role in zip(paragraphs, roles, strict=True)
+    )
     is_set_apart = second.after_gap or not any(p.after_gap for p in paragraphs[1:])
     return (
         roles[1] == "abstract"

@@ -23,7 +23,9 @@ _AFTER_ABSTRACT = re.compile(
     r"|(?i:key ?words|index terms|CCS concepts|categories and subject|关键词)"
 )
 _ARXIV_STAMP = re.compile(r"arXiv:(\S+?)v\d+ +\[")
-_IMPRINT = re.compile(r"©|Copyright|Proceedings of|Published (?:as|in)|Conference on|arXiv:", re.I)
+_IMPRINT = re.compile(
+    r"©|Copyright|Proceedings of|Published (?:as|in)|Conference on|arXiv:\S+", re.I
+)
 _DOI = re.compile(r"(?:doi\.org/|doi:? ?)(10\.\d{4,9}/\S*[^\s.,;)])", re.I)
 _FOOTNOTE_MARKS = re.compile(r"[\d∗*†‡§¶⋆♠♣♦♢♡·]+")
 _LONGEST_ABSTRACT = 4000
@@ -48,12 +50,11 @@ def read(document: Document) -> Iterator[Entry]:
     title, below_title = _title(lines, metadata.get("Title", "").strip())
     stamp = _ARXIV_STAMP.search(text)
     dois = set(_DOI.findall(text))
-    imprints = (year_in(line.text) for line in lines if _IMPRINT.search(line.text))
     values = {
         "title": join_hyphenated(title, text),
         "abstract": join_hyphenated(next(filter(None, map(_abstract, pages)), ""), text),
         "authors": _authors(below_title, metadata.get("Author", ""), text),
-        "year": next(filter(None, imprints), None),
+        "year": _year(text),
         "doi": dois.pop() if len(dois) == 1 else None,  # of several, most are other papers'
         "arxiv_id": stamp and stamp[1],
     }
@@ -107,6 +108,11 @@ def _authors(below_title: list[_Line], declared: str, page: str) -> list[str]:
     marked = takewhile(lambda line: line.size == below_title[0].size, below_title)
     lines = takewhile(looks_like_names, (_FOOTNOTE_MARKS.sub(",", line.text) for line in marked))
     return [name for line in lines for name in split_authors(line)]
+
+
+def _year(page: str) -> int | None:
+    years = (year_in(page[mark.end() : mark.end() + 200]) for mark in _IMPRINT.finditer(page))
+    return next(filter(None, years), None)
 
 
 def _abstract(lines: list[_Line]) -> str:

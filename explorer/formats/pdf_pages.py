@@ -28,7 +28,7 @@ def opened_pdf(stream: BinaryIO, name: str) -> Iterator[Any]:
             yield pdf
     except pypdfium2.PdfiumError as error:
         raise SourceError(
-            f"{name} is a damaged or locked PDF ({error}). Get a copy that opens without a password."
+            f"{name} is a damaged or locked PDF ({error}). Get a whole copy, with no password."
         ) from None
 
 

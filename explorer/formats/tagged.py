@@ -28,7 +28,7 @@ class _Format:
 _FORMATS = {
     "MEDLINE": _Format(
         mark=r"PMID ?- *\d+\s*$",
-        line=r"([A-Z][A-Z0-9]{1,3})(?:(?<=\w{4})| {1,2})-(?: |$)",
+        line=r"([A-Z][A-Z0-9]{1,3})(?:(?<=\w{4})|\s{1,2})[-–](?:\s|$)",
         start="PMID",
         end=None,
         tags={
@@ -39,8 +39,8 @@ _FORMATS = {
         },
     ),
     "RIS": _Format(
-        mark=r" *(?:TY {1,2}- +\w|ER {1,2}-\s*$|(?:TI|T1|AB)  - )",
-        line=r" {0,4}([A-Z][A-Z0-9])(?: {1,3}|\t)-(?:\s|$)",
+        mark=r" *(?:TY\s{1,3}[-–]\s+\w|ER\s{1,3}-\s*$|(?:TI|T1|AB)  - )",
+        line=r" {0,4}([A-Z][A-Z0-9])\s{1,3}[-–—](?:\s|$)",
         start="TY",
         end="ER",
         tags={
@@ -69,7 +69,7 @@ _FORMATS = {
     ),
     "Web of Science": _Format(
         mark=r"FN .*\n\s*VR |PT [A-Z]\s*\n\s*[A-Z][A-Z0-9] ",
-        line=r"([A-Z][A-Z0-9])(?: |$)",
+        line=r"([A-Z][A-Z0-9])(?:\s|$)",
         start="PT",
         end="ER",
         tags={
@@ -83,7 +83,7 @@ _FORMATS = {
     ),
     "RefWorks": _Format(
         mark=r"RT [A-Z].*\n\s*[A-Z][A-Z0-9] ",
-        line=r"([A-Z][A-Z0-9]|vo)(?: |$)",
+        line=r"([A-Z][A-Z0-9]|vo)(?:\s|$)",
         start="RT",
         end=None,
         tags={

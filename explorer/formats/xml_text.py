@@ -75,7 +75,7 @@ class _Collector(TreeBuilder):
             "EndNote or the ACL Anthology. Export the papers as RIS, BibTeX or CSV."
         )
 
-    def start(self, tag: str, attributes: dict[str, str], /) -> Element:  # type: ignore[override]
+    def start(self, tag: str, attributes: dict[str, str], /) -> Element:
         name = tag.rpartition("}")[2]
         if not self._open and name.lower() in ("html", "svg"):
             self.refuse()

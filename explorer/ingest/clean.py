@@ -46,7 +46,7 @@ def to_paper(values: Mapping[str, object]) -> Paper:
     others = [(name, value) for name, value in values.items() if name not in STANDARD_FIELDS]
     # What a standard field cannot hold is kept beside it, as `original_year` and so on.
     year, written_year = year_in(values.get("year")), _line(values.get("year"))
-    if written_year != str(year):
+    if written_year.removesuffix(".0") != str(year):
         others.append(("date" if year and "date" not in values else "year", written_year))
     written_doi = _line(values.get("doi"))
     doi = _bare_doi(written_doi)

@@ -8,13 +8,14 @@ from html.entities import html5
 
 from explorer.text.latex import from_latex
 
-_LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
+_LIGATURES = {letters: unicodedata.normalize("NFKC", letters) for letters in "ﬀﬁﬂﬃﬄﬅﬆ"}
 _ODD_CHARACTER = re.compile(
-    "[\x00-\x08\x0e-\x1b\x7f-\x9f\xad\u200b\u202a-\u202e\u2060\u2066-\u2069"
+    "\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f-\x9f\xad\u200b\u202a-\u202e\u2060\u2066-\u2069"
     "\ud800-\udfff\ufb00-\ufb06\ufeff\ufffd-\uffff]"
 )
 # UTF-8 that was once read as a Windows code page ("Ã©", "â€™"), or the reverse.
-_MOJIBAKE = re.compile("[ÂÃÄÅÎÏÐÑâ][\x80-\xbfŒ-ž‚-›€™ˆ˜]|[\x80-\x9f]")
+_TRAIL = "[\\xa0-\\xbfŒ-žƒ–-›€™ˆ˜№Ё-Џё-џҐґ]"
+_MOJIBAKE = re.compile(f"[Â-ÑВ-С]{_TRAIL}|[à-ðа-р]{_TRAIL}{_TRAIL}|[\\x80-\\x9f]")
 
 _ENTITY = re.compile(r"&(?:amp;)*(#\d{1,7};|#[xX][0-9a-fA-F]{1,6};|[A-Za-z]\w{1,30};)")
 _INLINE_TAGS = (
@@ -33,7 +34,8 @@ _ABSTRACT_HEADING = re.compile(r"\s*<(jats:title|title|h\d)>\s*(?:abstract|summa
 
 _ABSTRACT_LABEL = re.compile(
     r"(?:arXiv:\S+ Announce Type: \S+ )?"
-    r"(?:(?i:abstract) ?(?:[:：—–]|[.-] )|ABSTRACT |Abstract (?=(?:We|This|The|In|A|An) )|摘要[:：]) ?"
+    r"(?:(?i:abstract) ?(?:[:：—–]|[.-] )|摘要[:：]"
+    r"|ABSTRACT (?!FROM )|Abstract (?=(?:We|This|The|In|A|An) )) ?"
 )
 _COPYRIGHT = re.compile(
     r"(?:(?<=[.!?。)\]\"”])|^) ?[(\[]?(?:"
@@ -77,7 +79,7 @@ def clean_characters(text: str) -> str:
 
             text = ftfy.fix_encoding(text)
         if _ODD_CHARACTER.search(text):
-            text = _ODD_CHARACTER.sub(lambda odd: _LIGATURES.get(ord(odd[0]), ""), text)
+            text = _ODD_CHARACTER.sub(lambda odd: _LIGATURES.get(odd[0], ""), text)
         text = unicodedata.normalize("NFC", text)
         if not text.isprintable():
             return " ".join(text.split())
@@ -132,11 +134,8 @@ def _without_tags(text: str) -> str:
     def replacement(tag: re.Match[str]) -> str:
         name = tag[0].strip("<>").lower()
         # "a<b>c" and a mean "<u>" are maths: as tags they would be closed.
-        if (
-            len(name) == 1
-            and name not in closed
-            and (name != "p" or tag.start() and text[tag.start() - 1].isalnum())
-        ):
+        is_paragraph = name == "p" and not text[tag.start() - 1 : tag.start()].isalnum()
+        if len(name) == 1 and name not in closed and not is_paragraph:
             return tag[0]
         return " " if tag["block"] else ""
 

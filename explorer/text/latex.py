@@ -26,12 +26,10 @@ _SYMBOLS = {
     "guillemotleft": "«", "guillemotright": "»",
 }  # fmt: skip
 # These change how the text after them looks, and say nothing themselves.
-_STYLES = frozenset(
-    """
-    emph textbf textit textsc textsf textsl texttt textrm textup textmd textnormal text underline
-    textsubscript textsuperscript mbox hbox url mkbibemph mkbibitalic mkbibbold NoCaseChange
-    em it bf sc sl tt rm sf itshape bfseries scshape upshape small large relax protect noindent xspace
-    """.split()
+_STYLE = re.compile(
+    "text(?:bf|it|sc|sf|sl|tt|rm|up|md|normal|subscript|superscript)?|emph|underline|[mh]box|url"
+    "|mkbib(?:emph|italic|bold)|NoCaseChange|em|it|bf|sc|sl|tt|rm|sf|(?:it|sc|up)shape|bfseries"
+    "|small|large|relax|protect|noindent|xspace"
 )
 _ESCAPES = {character: character for character in "%&#_$"}
 # Only in a LaTeX source are these sure to be markup. In prose "~5 mm" means about five.
@@ -43,8 +41,9 @@ _SOURCE_MARKUP = {
 
 _TOKEN = re.compile(
     r"""
-    \$\\(?:text(?:bf|it|tt|sc|sf|rm)?|emph)\{(?P<dressed>[^{}$\\]*)\}\$  # how OpenReview writes bold
-    | (?P<maths>\$\$[^$]+\$\$ | \$(?:[^$\\]|\\.)++\$ | \\\(.{1,500}?\\\) | \\\[.{1,500}?\\\])
+    \$\\(?:text(?:bf|it|tt|sc|sf|rm)?|emph)\{(?P<dressed>[^{}$\\]*)\}\$  # OpenReview's bold
+    | (?P<maths>\$\$[^$]+\$\$ | \$(?:[^$\\]|\\.)++\$
+      | \\\((?:(?!\\[()]).)++\\\) | \\\[(?:(?!\\[\[\]]).)++\\\])
     | \\(?P<accent>[`'^~=."]|[urHvdckb](?![A-Za-z]))[ ]?
       (?P<braced>\{)?(?P<letter>\\[ij](?![A-Za-z])[ ]?|[A-Za-z])(?(braced)\})
     | \\href\{(?P<address>[^{}]*)\}(?=\{)
@@ -102,7 +101,7 @@ def _plain(token: re.Match[str], is_source: bool) -> str | None:
         accented = unicodedata.normalize("NFC", letter + _ACCENTS[token["accent"]])
         return accented if len(accented) == 1 or is_source else None
     if command := token["command"]:
-        if command in _STYLES:
+        if _STYLE.fullmatch(command):
             return ""
         # TeX swallows the space after a command, which is meant only after a letter such as \ss.
         space = " " if token[0].endswith(" ") and len(command) > 2 and not is_source else ""

@@ -42,7 +42,7 @@ def test_export_gives_its_known_answers(export):
     assert len(records) == export["records"]
     assert sum(bool(paper.abstract) for paper in papers) == export["records_with_abstract"]
     assert first.title == clean_text(export["first_title"])
-    assert first.abstract.startswith(export["first_abstract_starts"] or "")
+    assert first.abstract.startswith(clean_text(export["first_abstract_starts"] or ""))
     assert first.year == export["first_year"] or export["first_year"] is None
     assert (export["first_author_family"] or "") in "".join(first.authors[:1])
     assert [to_paper(paper.to_dict()) for paper in papers] == papers

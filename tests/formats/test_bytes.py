@@ -1,0 +1,168 @@
+"""Encodings, gzip, limits, PDF, and content that is not papers."""
+
+import gzip
+import io
+import random
+import tracemalloc
+
+import pytest
+
+from explorer.errors import SourceError
+from explorer.formats import NotPapers, read_entries
+from explorer.formats.limits import MAX_RECORD_CHARACTERS
+from explorer.formats.pdf_pages import pages_of_text
+from tests.formats.reading import entries, outline, papers, texts
+
+WESTERN = ("Peña’s café in Zürich", "Crème fraîche kept the loaves “soft” – for días.")
+CHINESE = ("石板屋顶上的苔藓生长", "我们测量了四十个屋顶在三个冬季的苔藓覆盖率，发现北坡生长最快。")
+RUSSIAN = (
+    "Мох на шиферных крышах",
+    "Мы измеряли покрытие мхом на сорока крышах в течение трёх зим.",
+)
+
+
+def table(*rows):
+    return "title,abstract\n" + "".join(f"{title},{abstract}\n" for title, abstract in rows)
+
+
+@pytest.mark.parametrize(
+    ("encoding", "row"),
+    [
+        *((name, WESTERN) for name in ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252")),
+        *((name, CHINESE) for name in ("utf-8", "utf-16", "gbk")),
+    ],
+)
+def test_encodings(encoding, row):
+    assert texts(table(row).encode(encoding)) == [row]
+
+
+@pytest.mark.xfail(strict=True, reason="charset-normalizer rates these bytes higher as GBK")
+def test_a_little_utf_8_with_rare_chinese_characters():
+    row = ("moss", "We saw Zoë Zoë Zoë 苔藓 苔藓.")
+
+    assert texts(table(row)) == [row]
+
+
+def test_an_unfamiliar_encoding_is_asked_for():
+    with pytest.raises(SourceError, match="--encoding"):
+        entries(table(RUSSIAN).encode("cp1251"))
+
+
+def test_a_named_encoding_is_obeyed():
+    content = table(("Βρύα", "Σε στέγες.")).encode("cp1253")
+
+    assert texts(content, encoding="cp1253") == [("Βρύα", "Σε στέγες.")]
+    with pytest.raises(SourceError, match="not valid utf-8"):
+        entries(content, encoding="utf-8")
+    with pytest.raises(SourceError, match="no encoding is named 'greeek'"):
+        entries(content, encoding="greeek")
+
+
+def test_utf_8_that_shows_only_late_in_a_large_file():
+    content = table(*[("Moss", "It grows on slate. " * 3000)] * 80, WESTERN)
+
+    assert outline(content)[-1] == WESTERN[0]
+
+
+def test_gzip():
+    packed = gzip.compress(table(WESTERN).encode())
+
+    assert texts(packed) == [WESTERN]
+    with pytest.raises(SourceError, match=r"refs\.gz is a damaged or incomplete gzip"):
+        entries(packed[:-6], "refs.gz")
+
+
+def test_a_gzip_bomb_is_refused():
+    with pytest.raises(SourceError, match="times its size"):
+        entries(gzip.compress(b'{"title": "Moss"}\n{"title": "' + b"moss " * 6_000_000))
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        b"",
+        b" \n",
+        b"[]",
+        b"\0" * 999,
+        b"\x89PNG\r\n\x1a\n\0\0\0\r" + random.Random(0).randbytes(999),
+        b"1 2\n3 4",
+    ],
+    ids=["empty", "blank", "empty list", "zeros", "image", "numbers"],
+)
+def test_content_that_is_not_papers(content):
+    with pytest.raises(NotPapers, match="thing"):
+        entries(content, "thing")
+
+
+@pytest.mark.parametrize(
+    ("header", "layout", "line"),
+    [
+        ("", '{"title": "%s"}\n', 2),
+        ("title,year\n", "%s,2020\n", 3),
+        ("", "TY  - JOUR\nTI  - %s\nER  -\n", 4),
+    ],
+)
+def test_an_oversized_record_costs_only_itself(header, layout, line):
+    titles = ["Moss", "moss " * (MAX_RECORD_CHARACTERS // 4), "Rye"]
+
+    assert outline(header + "".join(layout % title for title in titles)) == ["Moss", line, "Rye"]
+
+
+@pytest.mark.parametrize(
+    ("header", "layout"), [("", '{"title": "%s"}\n'), ("title,year\n", "%s,2020\n")]
+)
+def test_memory_does_not_follow_the_size_of_the_file(header, layout):
+    stream = io.BytesIO((header + layout % ("moss " * 2000) * 4000).encode())
+    tracemalloc.start()
+    count = sum(1 for _ in read_entries(stream, "large"))
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+
+    assert count == 4000
+    assert peak < stream.tell() * 0.6
+
+
+def pdf(*lines):
+    """A page with these lines, each a type size and a text."""
+    page = "".join(f"/F {size} Tf 0 -20 Td ({text}) Tj " for size, text in lines)
+    return f"""%PDF-1.4
+1 0 obj <</Type/Catalog/Pages 2 0 R>> endobj
+2 0 obj <</Type/Pages/Kids[3 0 R]/Count 1>> endobj
+3 0 obj <</Type/Page/Parent 2 0 R/MediaBox[0 0 600 800]/Contents 4 0 R
+/Resources<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>>> endobj
+4 0 obj <</Length {len(page) + 15}>> stream
+BT 50 780 Td {page}ET
+endstream endobj
+trailer <</Root 1 0 R>>""".encode()
+
+
+def test_the_front_matter_of_a_pdf():
+    content = pdf(
+        (20, "arXiv:2005.00001v2 [q-bio.PE] 4 May 2020"),
+        (16, "Moss Growth on the Slate Roofs"),
+        (16, "of Wales"),
+        (12, "Ona Quill1, Isa Moor2"),
+        (12, "University of the Outer Isles"),
+        (12, "Abstract"),
+        (10, "Our GPS-"),
+        (10, "based survey mea-"),
+        (10, "sured forty roofs."),
+        (12, "1 Introduction"),
+        (10, "Roofs are old."),
+    )
+    (paper,) = papers(content)
+
+    assert paper.title == "Moss Growth on the Slate Roofs of Wales"
+    assert paper.abstract == "Our GPS-based survey measured forty roofs."
+    assert (paper.authors, paper.year) == (["Ona Quill", "Isa Moor"], 2020)
+    assert paper.fields == {"arxiv_id": "2005.00001"}
+    assert pages_of_text(io.BytesIO(content), "moss.pdf")[0].endswith(
+        "Introduction\nRoofs are old."
+    )
+
+
+def test_a_scanned_or_damaged_pdf():
+    with pytest.raises(NotPapers, match="OCR"):
+        entries(pdf())
+    with pytest.raises(SourceError, match="damaged or locked"):
+        entries(pdf()[:40])
