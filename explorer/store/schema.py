@@ -56,6 +56,26 @@ MIGRATIONS = (
     );
     CREATE INDEX paper_topics_by_topic ON paper_topics (topic);
 
+    -- What it takes to undo a merge, and to remember that it was undone.
+    CREATE TABLE origins (  -- the paper that a merged record was, or would have been, by itself
+        record INTEGER PRIMARY KEY REFERENCES records ON DELETE CASCADE,
+        paper INTEGER,  -- the number that it had, if any
+        id TEXT NOT NULL,
+        id_is_given INTEGER NOT NULL,
+        added TEXT NOT NULL,
+        fetched_abstract TEXT
+    );
+    CREATE TABLE name_origins (  -- the record that brought a name to a merged paper
+        name TEXT PRIMARY KEY REFERENCES names ON DELETE CASCADE,
+        record INTEGER NOT NULL REFERENCES records ON DELETE CASCADE
+    );
+    CREATE INDEX name_origins_by_record ON name_origins (record);
+    CREATE TABLE splits (  -- papers that hold records of one split stay apart
+        record INTEGER NOT NULL REFERENCES records ON DELETE CASCADE,
+        split INTEGER NOT NULL,
+        PRIMARY KEY (record, split)
+    ) WITHOUT ROWID;
+
     -- Derived from the above, in the same transaction.
     CREATE TABLE keys (
         key INTEGER NOT NULL,
