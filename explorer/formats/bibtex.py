@@ -80,7 +80,9 @@ def _values(entry: "model.Entry", macros: dict[str, str]) -> dict[str, object]:
             fields[f"other_{name}"] = value
 
     values: dict[str, object] = {name: _plain(name, value) for name, value in fields.items()}
-    values |= {"id": entry.key, "citation_key": entry.key, "entry_type": entry.entry_type}
+    # Our own export gives `paper_id` where the id cannot be the cite key.
+    identifier = values.pop("paper_id", None) or entry.key
+    values |= {"id": identifier, "citation_key": entry.key, "entry_type": entry.entry_type}
     values.setdefault("abstract", "")  # or a `summary`, which is the owner's note, would stand in
     if "author" in fields:
         values["author"] = _names(fields["author"])

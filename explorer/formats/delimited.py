@@ -16,7 +16,7 @@ from explorer.formats.tables import Row
 _SEPARATORS = "\t,;|"
 # Exports put an apostrophe before a cell that a spreadsheet would run as a formula.
 _FORMULA_GUARD = re.compile(r"'+ *[=+\-@]")
-_NUMBERING = re.compile(r"\d+[.)]|\[\d+\]|[-*•]|.*[:：]|")
+_LIST_ITEM = re.compile(r"(?:\d+[.)]|\[\d+\]|[-*•]|\w+:)(?: |$)|\w+：")
 _SENTENCE_BREAK = re.compile(r"[a-z]{4}\.(?: [A-Z]|$)")
 _BAD_QUOTES = 'a quote is left open; close it, and write a quote within a cell as ""'
 _CUT_SHORT = "the row has too few cells, so it seems cut short; complete or delete it"
@@ -83,16 +83,14 @@ def _single_column(document: TextDocument) -> tuple[str, Row] | None:
 def _unknown_layout(document: TextDocument) -> tuple[str, Row] | None:
     for separator in _SEPARATORS:
         rows = _opening_rows(document, separator)
-        # In prose a space follows each comma, and a tab follows only a number or a label.
+        # In prose a space follows each comma, and a tab only indents or follows a number.
         regular = [
             row
             for row in rows
             if len(row[1]) > 1
             and not all(str(cell)[:1] in " " for cell in row[1][1:])
-            and not (
-                separator in "\t|" and _NUMBERING.fullmatch(str(row[1][0])) and len(row[1]) == 2
-            )
-            and not (separator == "|" and row[1][0] == "")
+            and not _LIST_ITEM.match(str(row[1][0]))
+            and (row[1][0] or separator in ",;")
         ]
         for width, count in Counter(len(cells) for _, cells in regular).most_common(1):
             if count >= max(2, len(rows) * 0.6):

@@ -252,6 +252,9 @@ _DIALECTS = {
         },
         omit="eventmedia children children_ids related_events related_events_ids",
     ),
+    "our own search hit": Dialect(
+        ("similarity score close passage",), omit="similarity score close passage because cited"
+    ),
     "Paper Copilot row": Dialect(
         ("status track site",),
         {"decision": lambda row: _tier(row.get("status")) or row.get("status")},

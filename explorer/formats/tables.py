@@ -1,5 +1,6 @@
 """Rows to records, for every format that has a header: CSV, spreadsheets and Markdown tables."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
@@ -10,6 +11,8 @@ from explorer.formats.record import Broken, Entry, Record
 # Databases put the query, the date and their terms of use above the header.
 ROWS_ABOVE_HEADER = 30
 _LONGEST_NAME = 120
+# Punctuation does not count in a name, but `title = {},` and `TI  - ?` are lines of other formats.
+_OTHER_SYNTAX = re.compile(r"[={}]|\s-(?:\s|$)")
 
 Row = tuple[int, Sequence[object]]  # the line on which it starts, and its cells
 
@@ -53,7 +56,9 @@ def read_rows(
 
 
 def _is_header(names: list[str], columns: Mapping[str, str]) -> bool:
-    return has_text([name for name in names if len(name) <= _LONGEST_NAME], columns)
+    usable = [name for name in names if len(name) <= _LONGEST_NAME]
+    named = columns.values()
+    return has_text([n for n in usable if n in named or not _OTHER_SYNTAX.search(n)], columns)
 
 
 def _distinct(written: list[str]) -> list[str]:

@@ -115,7 +115,8 @@ def test_bylines_links_and_labels_become_fields():
     [
         "## {title}\n\n{abstract}\n\n",
         "### {n}. {title}\n**Authors:** Ona Quill\n\n**Abstract**: {abstract}\n\n---\n",
-        "## [{title}](https://x.org/{n})\n\n#### Abstract\n\n> {abstract}\n\n```\n@misc{{a,\n}}\n```\n",
+        "## [{title}](https://x.org/{n})\n\n#### Abstract\n\n> {abstract}\n\n"
+        "```\n@misc{{a,\n}}\n```\n",
         "## {title}\n- **Year**: 2020\n- **Abstract**: {abstract}\n",
         "- [{title}](https://x.org/{n})\n  {abstract}\n",
         "{n}. **{title}** [[pdf]](https://x.org/{n})\n   - Abstract: {abstract}\n",

@@ -83,6 +83,12 @@ def test_a_bibtex_entry_that_is_commented_out_is_no_paper():
     assert outline("% @misc{b,\n%  title = {Tides}\n% }\n@misc{a, title = {Moss}}") == ["Moss"]
 
 
+def test_bibtex_with_an_empty_title_is_not_taken_for_a_table():
+    (paper,) = papers("@misc{a,\n  title = {},\n  abstract = {It grows.},\n  paper_id = {7},\n}")
+
+    assert (paper.id, paper.abstract, paper.fields["citation_key"]) == ("7", "It grows.", "a")
+
+
 def test_bibtex_macros_cannot_expand_without_bound():
     doubling = "".join(f"@string{{m{n + 1} = m{n} # m{n}}}\n" for n in range(30))
     found = entries('@string{m0 = "moss"}\n' + doubling)
