@@ -10,7 +10,7 @@ from explorer.ingest.embed import embed_pending
 from explorer.models import Encoders
 from explorer.progress import OnProgress
 from explorer.report import Report
-from explorer.store import revisions, vectors
+from explorer.store import revisions, topics, vectors
 from explorer.store.database import Database, transaction, writing
 from explorer_index.errors import ModelError
 
@@ -40,8 +40,10 @@ class Writer:
     def finish(self, report: Report, *, embed: bool = True, anew: bool = False) -> Report:
         # Words come first, so that the library answers while it is being embedded.
         keyword_files.publish(self.db, self.folder, self.progress, anew=anew)
+        topics.release_pending(self.db)
         if embed:
             self._embed(report)
+        topics.join_nearest(self.db)
         vector_files.publish(self.db, self.folder, anew=anew)
         report.papers = revisions.current(self.db).papers
         return report

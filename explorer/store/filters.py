@@ -3,13 +3,13 @@
 import math
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from explorer.errors import ExplorerError, UsageError
 from explorer.paper import STANDARD_FIELDS, Paper
 from explorer.store.database import Database
-from explorer.store.papers import papers_above
+from explorer.store.papers import IN_LIST, as_list, papers_above
 from explorer.text.folding import fold, readable
 from explorer.text.suggestions import nearest
 
@@ -53,6 +53,8 @@ def index_values(db: Database, row: int, paper: Paper) -> None:
     db.execute("DELETE FROM field_values WHERE row = ?", [row])
     values = paper.fields | {name: getattr(paper, name) for name in STANDARD_FIELDS}
     del values["abstract"]
+    if values.pop("topic", None):
+        index_topics(db, [row])
     db.executemany(
         "INSERT OR IGNORE INTO field_values VALUES (?, ?, ?, ?)",
         [
@@ -61,6 +63,17 @@ def index_values(db: Database, row: int, paper: Paper) -> None:
             for item in (value if isinstance(value, list) else [value])
             if item not in (None, "")
         ],
+    )
+
+
+def index_topics(db: Database, rows: Iterable[int]) -> None:
+    """Record these rows' topics, each with its id as its number, so that both can be asked for."""
+    query = f"""SELECT row, name, number FROM rows JOIN paper_topics USING (paper)
+        JOIN topics ON number = topic WHERE row {IN_LIST}"""
+    found = db.execute(query, [as_list(rows)]).fetchall()
+    db.executemany(
+        "REPLACE INTO field_values VALUES (?, 'topic', ?, ?)",
+        [(row, fold(name), number) for row, name, number in found],
     )
 
 
@@ -93,6 +106,8 @@ def known_fields(db: Database) -> list[str]:
 
 
 def unknown_field(field: str, known: Sequence[str]) -> ExplorerError:
+    if field == "topic":
+        return ExplorerError("No paper has a topic yet. To make topics, run: paper-explorer topics")
     guesses = nearest(field, known)
     guess = f" Did you mean {' or '.join(guesses)}?" if guesses else ""
     return ExplorerError(

@@ -10,13 +10,15 @@ from explorer.paper import Paper
 from explorer.store.database import Database
 
 _RECORDS = """
-    SELECT {key}, papers.id, papers.added, fetched_abstracts.abstract,
+    SELECT {key}, papers.id, papers.added, fetched_abstracts.abstract, topics.name,
         (SELECT json_group_array(name) FROM names WHERE names.paper = papers.number),
         sources.name, records.data
     FROM {start}
     JOIN records ON records.paper = papers.number
     JOIN sources ON sources.number = records.source
     LEFT JOIN fetched_abstracts ON fetched_abstracts.paper = papers.number
+    LEFT JOIN paper_topics ON paper_topics.paper = papers.number
+    LEFT JOIN topics ON topics.number = paper_topics.topic
     WHERE {condition}
     ORDER BY {order}, records.source, records.number
 """
@@ -78,7 +80,7 @@ def _live(
 def _folded(found: Iterable[Sequence[Any]]) -> Iterator[tuple[int, Paper]]:
     for key, group in groupby(found, itemgetter(0)):
         records = list(group)
-        _, identifier, added, fetched_abstract, names, *_ = records[0]
+        _, identifier, added, fetched_abstract, topic, names, *_ = records[0]
         values: dict[str, Any] = {}
         fields: dict[str, Any] = {}
         for *_, data in records:
@@ -92,4 +94,6 @@ def _folded(found: Iterable[Sequence[Any]]) -> Iterator[tuple[int, Paper]]:
         values["aliases"] = [name for name in json.loads(names) if name != identifier]
         sources = list(dict.fromkeys(source for *_, source, _ in records))
         values["fields"] = fields | {"source": sources, "added": added}
+        if topic is not None:
+            values["fields"]["topic"] = topic
         yield key, Paper(**values)

@@ -1,0 +1,1 @@
+"""The whole field at a glance: named topics, and a map."""
