@@ -1,0 +1,94 @@
+"""The command that checks a draft."""
+
+import sys
+from contextlib import nullcontext
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Context, Option
+
+from explorer.cli import options
+from explorer.cli.emit import Destination, emit
+from explorer.cli.session import session
+from explorer.cli.terminal import tell
+from explorer.errors import UsageError
+from explorer.output.exports import open_export
+from explorer.results import Results
+
+if TYPE_CHECKING:
+    from explorer.drafts.citations import Citations
+
+
+def cite(
+    context: Context,
+    draft: Annotated[str, Argument(metavar="DRAFT", show_default=False)],
+    bib: Annotated[
+        list[str] | None,
+        Option(
+            "--bib",
+            metavar="SOURCE",
+            help="The bibliography, if the draft does not name it: anything that add reads. "
+            "May be repeated.",
+        ),
+    ] = None,
+    limit: Annotated[
+        int, Option("-n", "--limit", min=1, metavar="N", help="How many papers for each passage.")
+    ] = 3,
+    where: options.Where = None,
+    mode: options.Ranking = "hybrid",
+    form: options.Format = None,
+    as_json: options.Json = False,
+    output: options.Output = None,
+    library: options.LibraryFolder = None,
+) -> None:
+    """Find the papers that a draft has failed to cite.
+
+    DRAFT is LaTeX, Markdown, plain text, Word or PDF, or - for text on standard input. It is
+    neither changed nor stored. Formats other than table and json hold only the missing papers.
+
+    \b
+    Examples:
+      paper-explorer cite paper.tex
+      paper-explorer cite chapter.md --bib refs.bib --where 'year>=2024'
+      paper-explorer cite paper.tex --format bibtex >> refs.bib
+    """
+    from explorer.cli.cite_view import draw_citations
+    from explorer.drafts.folder import piped_text
+
+    with session(context, library) as run:
+        to = Destination.chosen(form, as_json, output)
+        if draft == "-" and "-" in (bib or ()):
+            raise UsageError("Standard input can hold the draft or the bibliography, not both.")
+        found = run.library.cite(
+            None if draft == "-" else Path(draft),
+            text=piped_text(sys.stdin.buffer) if draft == "-" else None,
+            bib=bib or (),
+            limit=limit,
+            where=where or (),
+            mode=mode,
+        )
+        if to.file and found.has_read(to.file):
+            raise UsageError(
+                f"{to.file} is part of the draft, and -o would replace it. Choose another name, "
+                "or append with: --format bibtex >> FILE"
+            )
+        if to.form == "bibtex":
+            run.progress.clear()
+            _write_new_entries(found, to.file)
+        else:
+            is_report = to.form in ("table", "json")
+            answer = found if is_report else Results(found.missing_hits(), found.notes)
+            emit(run, answer, to, lambda page: draw_citations(page, found))
+
+
+def _write_new_entries(found: "Citations", file: str | None) -> None:
+    for note in found.notes:
+        tell(note, style="yellow")
+    with open_export(file, "bibtex") if file else nullcontext(sys.stdout) as stream:
+        stream.write(found.to_bibtex())
+    if listed := [hit.key for hit in found.missing if hit.key]:
+        tell(f"Already in the bibliography, but not cited: {', '.join(listed)}.")
+    if not found.missing:
+        tell("No close paper is left uncited, so there is nothing to add.")
+    if file:
+        tell(f"Wrote {file}.")

@@ -1,0 +1,76 @@
+"""The report on a draft, laid out for its author."""
+
+from explorer.cli.paper_views import _draw_hit, _passage_lines
+from explorer.cli.terminal import Page, columns_of, safe, shortened
+from explorer.drafts.citations import Citations, Missing, Passage, Suggestion
+from explorer.text.wording import counted
+
+_QUOTED_LINES = 4
+_MOST_PLACES = 4
+_MARK_WIDTH = len("  not cited  ")
+
+
+def draw_citations(page: Page, citations: Citations) -> None:
+    matched = [passage for passage in citations.passages if passage.results]
+    if citations.missing:
+        _draw_rule(page, "Not cited, and most worth a look")
+    elif matched:
+        page.paragraph("The draft cites the closest papers that the library has.")
+        page.line()
+    for number, hit in enumerate(citations.missing, 1):
+        _draw_missing(page, hit, f"{number:>{len(str(len(citations.missing)))}}. ")
+    if matched:
+        _draw_rule(page, "Passage by passage")
+    introduced = {hit.paper.id for hit in citations.missing}
+    for passage in matched:
+        _draw_passage(page, passage, introduced)
+    page.paragraph(
+        f"Checked {counted(len(citations.passages), 'passage')}; "
+        f"nothing in the library is close to {len(citations.passages) - len(matched):,}.",
+        style="dim",
+    )
+
+
+def _draw_rule(page: Page, heading: str) -> None:
+    page.line(page.styled(f"── {heading} ".ljust(page.width, "─"), "bold") + "\n")
+
+
+def _draw_missing(page: Page, hit: Missing, lead: str) -> None:
+    indent, (best, *others) = " " * len(lead), hit.passages
+    _draw_hit(page, hit, lead)
+    if hit.key:
+        page.paragraph(f"Already in your bibliography, as {hit.key}.", indent, "yellow")
+    _draw_quoted(page, f"For {best.place}: “{best.text}”", indent)
+    if others:
+        places = "; ".join(str(passage.place) for passage in others[:_MOST_PLACES])
+        more = f"; and {len(others) - _MOST_PLACES} more" if len(others) > _MOST_PLACES else ""
+        page.paragraph(f"Also for {places}{more}.", indent, "dim")
+    page.line()
+
+
+def _draw_passage(page: Page, passage: Passage, introduced: set[str]) -> None:
+    page.line(page.styled(safe(str(passage.place)), "bold"))
+    _draw_quoted(page, passage.text, "  ")
+    for hit in passage.results:
+        _draw_suggestion(page, hit)
+        # Why a paper matches is worth the room once, and only if the author may not know it.
+        if hit.passage and not hit.cited and hit.paper.id not in introduced:
+            indent = " " * _MARK_WIDTH
+            page.hanging(_passage_lines(page, hit, indent), indent)
+        introduced.add(hit.paper.id)
+    page.line()
+
+
+def _draw_suggestion(page: Page, hit: Suggestion) -> None:
+    mark = ("  cited" if hit.cited else "  not cited").ljust(_MARK_WIDTH)
+    name = safe(hit.key or hit.paper.id)
+    label = shortened(hit.paper.label, max(page.width - _MARK_WIDTH - columns_of(name) - 2, 20))
+    mark = page.styled(mark, "dim" if hit.cited else "yellow")
+    page.line(f"{mark}{page.styled(name, 'cyan')}  {label}")
+
+
+def _draw_quoted(page: Page, text: str, indent: str) -> None:
+    lines = page.fitted(text, indent + " ")
+    shown = lines[:_QUOTED_LINES]
+    shown[-1] += "…" * (len(lines) > _QUOTED_LINES)
+    page.hanging(shown, indent)

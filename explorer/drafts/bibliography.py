@@ -1,0 +1,82 @@
+"""The entries of a draft's bibliographies, by cite key."""
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+
+from explorer import sources
+from explorer.drafts.draft import Draft
+from explorer.drafts.folder import Folder, OutOfReachError
+from explorer.errors import SourceError, UsageError
+from explorer.formats.record import Broken, Record
+from explorer.ingest.clean import UnusableRecord, to_paper
+from explorer.paper import Paper
+from explorer.progress import OnProgress
+from explorer.sources.paths import text_to_path
+
+Named = str | os.PathLike[str]
+_MOST_FAULTS = 5  # told for one source
+
+
+@dataclass
+class Bibliography:
+    names: list[str] = field(default_factory=list)  # of the sources that were read
+    entries: list[Paper] = field(default_factory=list)
+
+
+def read_bibliography(
+    draft: Draft, folder: Folder, given: Named | Sequence[Named] | None, progress: OnProgress
+) -> Bibliography:
+    """Those given, and the draft's own. One that is broken costs only its broken entries."""
+    names = [given] if isinstance(given, str | os.PathLike) else list(given or ())
+    if not all(isinstance(name, str | os.PathLike) for name in names):
+        raise UsageError("A bibliography is a path, or a source such as zotero.")
+    wanted = [sources.identify(name, sources.ReadOptions()) for name in names]
+    for name in dict.fromkeys(draft.bibliographies):
+        try:
+            path = folder.find([name] if name.endswith(".bib") else [f"{name}.bib", name])
+            wanted.append(sources.identify(path, sources.ReadOptions()))
+        except (OutOfReachError, SourceError) as error:
+            if not names:
+                draft.note(f"The bibliography {name} was not read: {error}. Name it with --bib.")
+    bibliography = Bibliography()
+    for source in {source.location: source for source in wanted}.values():
+        draft.files += [text_to_path(source.location)] if source.kind == "file" else []
+        bibliography.names.append(source.name)
+        bibliography.entries += _entries(draft, source, progress)
+    return bibliography
+
+
+def keys_of(entry: Paper) -> list[str]:
+    """The cite key first; BibLaTeX's `ids` are further names for it."""
+    others = re.findall(r"[^\s,]+", str(entry.fields.get("ids", "")))
+    return list(filter(None, [str(entry.fields.get("citation_key", entry.id)), *others]))
+
+
+def _entries(draft: Draft, source: sources.Source, progress: OnProgress) -> Iterator[Paper]:
+    faults: list[Broken] = []
+    try:
+        for entry in sources.read(source, progress):
+            found = _paper(entry) if isinstance(entry, Record) else entry
+            if isinstance(found, Paper):
+                yield found
+            elif not found.harmless:
+                faults.append(found)
+    except SourceError as error:
+        draft.note(f"{error} Until then, what it lists may be reported as not cited.")
+    for fault in faults[:_MOST_FAULTS]:
+        place = (fault.file or source.name) + (f", line {fault.line}" if fault.line else "")
+        draft.note(f"Skipped an entry ({place}): {fault.reason}.")
+    if len(faults) > _MOST_FAULTS:
+        draft.note(f"Skipped {len(faults) - _MOST_FAULTS:,} more of {source.name}.")
+
+
+def _paper(record: Record) -> Paper | Broken:
+    """Here a DOI or a key is enough, though a library would refuse a record with no text."""
+    try:
+        if record.values.get("title") or record.values.get("abstract"):
+            return to_paper(record.values)
+        return replace(to_paper({**record.values, "title": "none"}), title="")
+    except UnusableRecord as error:
+        return Broken(str(error), record.line, record.file)

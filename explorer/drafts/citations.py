@@ -1,0 +1,93 @@
+"""What `cite` returns."""
+
+import os
+from contextlib import suppress
+from dataclasses import dataclass, fields
+from io import StringIO
+from pathlib import Path
+from typing import Any
+
+from explorer.drafts.draft import Place
+from explorer.output import bibtex
+from explorer.paper import Paper
+from explorer.results import Hit
+
+
+@dataclass(frozen=True, kw_only=True)
+class Suggestion(Hit):
+    cited: bool  # anywhere in the draft, in any version
+    key: str | None  # its cite key, if the bibliography has it
+
+    def to_dict(self) -> dict[str, Any]:
+        return super().to_dict() | {"cited": self.cited, "key": self.key}
+
+
+@dataclass(frozen=True)
+class Passage:
+    text: str
+    line: int
+    file: str | None  # set where it is not the draft's main file
+    page: int | None  # set in a PDF
+    results: list[Suggestion]  # empty if nothing is close
+
+    @property
+    def place(self) -> Place:
+        return Place(self.line, self.file, self.page)
+
+    def to_dict(self) -> dict[str, Any]:
+        results = [hit.to_dict() for hit in self.results]
+        return {"text": self.text, **self.place._asdict(), "results": results}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Missing(Suggestion):
+    """An uncited paper, as it matched the first of its passages."""
+
+    passages: list[Passage]  # the best match first
+
+    def to_dict(self) -> dict[str, Any]:
+        places = [{"text": one.text, **one.place._asdict()} for one in self.passages]
+        return super().to_dict() | {"passages": places}
+
+
+@dataclass(frozen=True)
+class Citations:
+    missing: list[Missing]  # the few uncited papers that matter most, each once
+    passages: list[Passage]
+    own_paper: Paper | None  # the draft itself, if the library has it
+    keys_in_use: list[str]  # a new entry must not take one of these
+    files: list[Path]  # the draft, its inputs and its bibliographies
+    notes: list[str]
+
+    def has_read(self, file: str | os.PathLike[str]) -> bool:
+        with suppress(OSError):
+            return any(path.samefile(file) for path in self.files)
+        return False
+
+    def missing_hits(self) -> list[Hit]:
+        """The missing papers as a search would give them, for an export."""
+        return [Hit(**{f.name: getattr(hit, f.name) for f in fields(Hit)}) for hit in self.missing]
+
+    def to_bibtex(self) -> str:
+        """Entries for the missing papers that the bibliography lacks, ready to append to it."""
+        rows = [hit.paper.to_dict() for hit in self.missing if hit.key is None]
+        stream = StringIO()
+        stream.write("\n" if rows else "")  # the bibliography's last line may be a comment, unended
+        bibtex.write_papers(rows, stream, taken_keys=self.keys_in_use)
+        return stream.getvalue()
+
+    def to_dicts(self) -> list[dict[str, Any]]:
+        """One dict a suggestion, with its passage's text and place, ready for a data frame."""
+        return [
+            {"text": passage.text, **passage.place._asdict(), **hit.to_dict()}
+            for passage in self.passages
+            for hit in passage.results
+        ]
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "missing": [hit.to_dict() for hit in self.missing],
+            "passages": [passage.to_dict() for passage in self.passages],
+            "own_paper": self.own_paper and self.own_paper.to_dict(),
+            "notes": self.notes,
+        }

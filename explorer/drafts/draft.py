@@ -1,0 +1,84 @@
+"""A draft as every reader leaves it: prose with its places, and the signs of what it cites."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+_NUMBERING = r"(?:(?:\d{1,2}|[A-Z]|[IVX]{1,4})(?:\.\d{1,2})*\.?\s+)?"
+_SECTIONS = {
+    "abstract": "abstract|summary",
+    "references": "references?(?: cited| list)?|bibliography|(?:works|literature) cited|参考文献",
+    "formalities": r"acknowledge?ments?|funding|(?:table of )?contents|author contributions"
+    r"|(?:competing|conflicts? of) interests?|(?:neurips paper )?checklist"
+    r"|(?:data|code) availability(?: statement)?|reproducibility statement",
+    "body": r"introduction|background|related work|methods?|experiments|results|discussion"
+    r"|conclusions?|appendi(?:x|ces)(?: \w)?|supplementary materials?",
+}
+_HEADING = re.compile(
+    _NUMBERING
+    + f"(?i:{'|'.join(f'(?P<{kind}>{names})' for kind, names in _SECTIONS.items())})[.:]?"
+)
+
+
+class Place(NamedTuple):
+    line: int  # in Word, the paragraph's number; in a PDF, counted from the top of the page
+    file: str | None = None  # set where it is not the draft's main file
+    page: int | None = None
+
+    def __str__(self) -> str:
+        within = self.file or (self.page and f"page {self.page}")
+        return f"{within}, line {self.line}" if within else f"line {self.line}"
+
+
+class Line(NamedTuple):
+    text: str  # plain, with citations in Pandoc's form, whatever the format: [@one; @two]
+    place: Place
+
+
+@dataclass
+class Draft:
+    name: str  # what messages call it
+    title: str = ""
+    masthead: list[str] = field(default_factory=list)  # a PDF's lines above its abstract
+    abstract: str = ""
+    paragraphs: list[list[Line]] = field(default_factory=list)
+    keys: dict[str, Place] = field(default_factory=dict)  # each where it is first cited
+    possible_keys: set[str] = field(default_factory=set)  # a bare @name may be no citation
+    printed_keys: set[str] = field(default_factory=set)  # those of \bibitem
+    bibliographies: list[str] = field(default_factory=list)  # file names, as the draft gives them
+    references: list[str] = field(default_factory=list)  # printed entries, and links
+    files: list[Path] = field(default_factory=list)  # all that were read
+    notes: list[str] = field(default_factory=list)
+    section: str = "body"
+
+    def add_heading(self, text: str) -> None:
+        self.section = section_named(text) or "body"
+
+    def add_paragraph(self, lines: Sequence[Line]) -> None:
+        tidy = [Line(text, line.place) for line in lines if (text := " ".join(line.text.split()))]
+        text = " ".join(line.text for line in tidy)
+        if self.section == "references" and text:
+            self.references.append(text)
+        elif self.section != "formalities" and text:
+            self.paragraphs.append(tidy)
+            if self.section == "abstract" and not self.abstract:
+                self.abstract = text
+
+    def cite(self, keys: Iterable[str], place: Place) -> str:
+        """Record a citation, and return the form in which it stands in the prose."""
+        named = [key for key in map(str.strip, keys) if key]
+        for key in named:
+            self.keys.setdefault(key, place)
+        return f"[{'; '.join(f'@{key}' for key in named)}]" if named else ""
+
+    def note(self, message: str) -> None:
+        if message not in self.notes:
+            self.notes.append(message)
+
+
+def section_named(text: str) -> str | None:
+    """The kind of section, if the text is one of the headings that most papers have."""
+    match = _HEADING.fullmatch(text.strip())
+    return match.lastgroup if match else None
