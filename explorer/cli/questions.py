@@ -12,6 +12,7 @@ from explorer.cli.emit import Destination, emit
 from explorer.cli.session import session
 from explorer.errors import UsageError
 from explorer.output.exports import TABLE_FORMATS
+from explorer.text.decoding import best_reading
 
 _DASHED_WORD = re.compile(r"-(?!n\d+$)([^\W\d_]|[\"“]).+", re.DOTALL)
 _MOST_INPUT_BYTES = 1_000_000
@@ -250,9 +251,7 @@ def evaluate(
 
 
 def _standard_input() -> str:
-    from charset_normalizer import from_bytes
-
-    text = from_bytes(sys.stdin.buffer.read(_MOST_INPUT_BYTES)).best()
+    text = best_reading(sys.stdin.buffer.read(_MOST_INPUT_BYTES))
     if text is None:
         raise UsageError("Standard input is not text. Pipe in a question or an abstract.")
     return str(text)

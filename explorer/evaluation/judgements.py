@@ -11,6 +11,7 @@ from pathlib import Path
 from explorer.errors import ExplorerError
 from explorer.evaluation.scoring import Evaluation, Judged, score_modes
 from explorer.snapshot import Snapshot
+from explorer.text.decoding import best_reading
 from explorer.text.wording import counted
 
 _MAX_BYTES = 500_000_000
@@ -75,15 +76,13 @@ def _judgements(path: Path) -> Iterator[tuple[str, str, float]]:
 
 
 def _lines(path: Path) -> Iterator[tuple[int, str]]:
-    from charset_normalizer import from_bytes
-
     try:
         with gzip.open(path) if path.suffix == ".gz" else path.open("rb") as file:
             content = file.read(_MAX_BYTES + 1)
     except (OSError, EOFError, zlib.error) as error:
         cause = getattr(error, "strerror", None) or error
         raise ExplorerError(f"Cannot read {path}: {cause}. Check the file.") from error
-    text = from_bytes(content).best() if len(content) <= _MAX_BYTES else None
+    text = best_reading(content) if len(content) <= _MAX_BYTES else None
     if text is None:
         raise ExplorerError(f"{path} is not a text file of under 500 MB. Check that it is the one.")
     return ((n, line) for n, line in enumerate(str(text).split("\n"), 1) if line.strip())

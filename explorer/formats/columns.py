@@ -5,6 +5,7 @@ from functools import lru_cache
 from types import MappingProxyType
 
 from explorer.errors import SourceError
+from explorer.formats.document import NotPapers
 from explorer.text.folding import squash
 from explorer.text.years import year_in
 
@@ -88,7 +89,7 @@ def check_columns(source: str, names: Collection[str], columns: Mapping[str, str
     if missing or not has_text(names, columns):
         fault = f"no column {missing[0]!r}" if missing else "no title or abstract column"
         found = ", ".join([name[:40] for name in names if name][:80])
-        raise SourceError(
+        raise (SourceError if missing else NotPapers)(
             f"{source} has {fault}. Its columns are: {found}. "
             "Name them with --column title=NAME or --column abstract=NAME."
         )

@@ -152,8 +152,21 @@ def _zotero_authors(item: Values) -> list[object]:
     return [person for person in creators if _at(person, "creatorType") == "author"] or creators
 
 
+def _source_fields(paper: Values) -> object:
+    fields = paper["fields"]
+    if not isinstance(fields, dict):
+        return fields
+    # These two describe the library that wrote the file.
+    return {name: value for name, value in fields.items() if name not in ("source", "added")}
+
+
 # Every dialect that fits applies, in this order: a wrapper comes before what it wraps.
 _DIALECTS = {
+    "our own paper": Dialect(("fields aliases",), {"fields": _source_fields}, omit="fields"),
+    "our own hit": Dialect(
+        ("passage close similarity score",),
+        omit="passage close similarity score because explanation",
+    ),
     "Semantic Scholar citation": Dialect(("citingPaper",), lift="citingPaper"),
     "Semantic Scholar reference": Dialect(("citedPaper",), lift="citedPaper"),
     "Zotero API reply": Dialect(("library data key",), lift="data", omit="library links meta"),
@@ -228,7 +241,7 @@ _DIALECTS = {
         omit="issued",
     ),
     "arXiv snapshot row": Dialect(
-        ("authors_parsed", "submitter categories"),
+        ("authors_parsed", "submitter categories versions"),
         {
             "authors": _kaggle_authors,
             "arxiv_id": lambda row: row.get("id"),

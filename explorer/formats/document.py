@@ -9,15 +9,13 @@ from typing import BinaryIO, TextIO
 
 from explorer.errors import SourceError
 from explorer.formats.limits import MAX_DOCUMENT_CHARACTERS, MAX_RECORD_CHARACTERS
+from explorer.text.decoding import best_reading
 
 # What a copy from a terminal or from a chat leaves around the text.
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 _FENCE = re.compile(r"^```\w*$", re.M)
 _SAMPLE_BYTES = 1 << 22
 _HEAD_CHARACTERS = 1 << 17
-# Unicode, and Western and Chinese Windows. Given more code pages than these, the detector takes
-# short texts for a neighbouring one ("Peña" becomes "Peńa"), and even valid UTF-8 for Cyrillic.
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "gb18030"]
 
 
 class NotPapers(SourceError):  # noqa: N818
@@ -98,20 +96,21 @@ def decoded(document: Document, encoding: str | None) -> Iterator[TextDocument]:
 
 
 def _encoding_of(document: Document) -> str:
-    from charset_normalizer import from_bytes
-
     sample = document.stream.read(_SAMPLE_BYTES)
     document.stream.seek(0)
     if len(sample) == _SAMPLE_BYTES:
         # End on a whole character: in all these encodings, an aligned byte below "0" ends one.
         ends = (end for end in range(_SAMPLE_BYTES, 0, -4) if sample[end - 1] < ord("0"))
         sample = sample[: next(ends, None)]
-    match = from_bytes(sample, cp_isolation=_ENCODINGS).best()
+    match = best_reading(sample)
     if match is None and b"\0" in sample:
         raise NotPapers(f"{document.name} is binary data. Export the papers as RIS, BibTeX or CSV.")
     if match is None:
         raise SourceError(
             f"{document.name} is in an encoding that cannot be told from its content. "
-            "Name it, as in --encoding cp1251, or save the file as UTF-8."
+            "Name it, as in --encoding big5, or save the file as UTF-8."
         )
-    return match.encoding
+    # The same sample can fit several encodings that the rest of the file will tell apart.
+    return next(
+        (e for e in ("utf_8", "cp1252") if e in match.could_be_from_charset), match.encoding
+    )

@@ -30,13 +30,18 @@ def table(*rows):
     [
         *((name, WESTERN) for name in ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252")),
         *((name, CHINESE) for name in ("utf-8", "utf-16", "gbk")),
+        ("cp1251", RUSSIAN),
+        (
+            "cp1250",
+            ("Mech", "Wzrost mchu na dachach łupkowych w północnych regionach to ważne źródło."),
+        ),
+        ("cp932", ("拡散モデル", "拡散モデルによる画像生成を調べた。")),
     ],
 )
 def test_encodings(encoding, row):
     assert texts(table(row).encode(encoding)) == [row]
 
 
-@pytest.mark.xfail(strict=True, reason="charset-normalizer rates these bytes higher as GBK")
 def test_a_little_utf_8_with_rare_chinese_characters():
     row = ("moss", "We saw Zoë Zoë Zoë 苔藓 苔藓.")
 
@@ -45,7 +50,7 @@ def test_a_little_utf_8_with_rare_chinese_characters():
 
 def test_an_unfamiliar_encoding_is_asked_for():
     with pytest.raises(SourceError, match="--encoding"):
-        entries(table(RUSSIAN).encode("cp1251"))
+        entries(table(("潮汐", "我們利用渡輪記錄重建了港口的潮汐變化。")).encode("big5"))
 
 
 def test_a_named_encoding_is_obeyed():

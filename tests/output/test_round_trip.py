@@ -13,14 +13,7 @@ from explorer.output.exports import open_export, write_papers
 from explorer.paper import Paper
 from tests.output.exporting import UNTITLED, exported, hit
 
-
-def unread(format_name, reason):
-    return pytest.param(format_name, marks=pytest.mark.xfail(reason=reason, strict=True))
-
-
-BIBTEX = unread("bibtex", "the reader takes the cite key for the id, and ignores paper_id")
-HITS_KEPT = [unread(name, "the reader keeps a hit's keys as fields") for name in ("jsonl", "csv")]
-FORMATS = ["jsonl", "csv", BIBTEX, "ris"]
+FORMATS = ["jsonl", "csv", "bibtex", "ris"]
 PIECES = [
     *"{}%&#_$\\^~@\"'`<>|,;-=+ ",
     *[" ", " and ", "--", "''", "word", "CamelCase", "$x^2$", r"$\mathbb{R}$", r"$\unknown{x}$"],
@@ -49,8 +42,8 @@ PAPERS = st.fixed_dictionaries(
 ).map(to_paper)
 
 
-def read_back(data, encoding=None):
-    entries = read_entries(io.BytesIO(data), "export", encoding=encoding)
+def read_back(data):
+    entries = read_entries(io.BytesIO(data), "export")
     return [to_paper(entry.values) for entry in entries]
 
 
@@ -72,7 +65,7 @@ def without_format_fields(paper):
 @given(papers=st.lists(PAPERS, min_size=1, max_size=3))
 def test_papers_read_back(format_name, papers):
     text = exported([paper.to_dict() for paper in papers], format_name)
-    assert list(map(without_format_fields, read_back(text.encode(), "utf-8"))) == papers
+    assert list(map(without_format_fields, read_back(text.encode()))) == papers
 
 
 @pytest.mark.parametrize("format_name", FORMATS)
@@ -84,14 +77,14 @@ def test_a_file_reads_back(tmp_path, format_name):
     assert list(map(without_format_fields, read_back(data))) == papers
 
 
-@pytest.mark.parametrize("format_name", [*HITS_KEPT, BIBTEX, "ris"])
+@pytest.mark.parametrize("format_name", FORMATS)
 def test_nothing_about_the_library_or_the_query_comes_back(format_name):
     found = hit(fields={"source": ["refs.bib"], "added": "2025-01-31"})
     [paper] = read_back(exported([found], format_name).encode())
     assert without_format_fields(paper).fields == {}
 
 
-@pytest.mark.parametrize("format_name", ["jsonl", "csv", BIBTEX])
+@pytest.mark.parametrize("format_name", ["jsonl", "csv", "bibtex"])
 def test_keys_types_aliases_and_other_fields_read_back(format_name):
     fields = {"citation_key": "Mine_24", "entry_type": "phdthesis", "decision": "50% oral"}
     paper = Paper(id="a", title="Tides", aliases=["b", "c"], venue="A School", fields=fields)
