@@ -13,6 +13,7 @@ from explorer.cli.app import app
 from explorer_index import encoder
 from explorer_index.model_cache import cache_folder
 from tests.fake_model import FakeModel
+from tests.papers import SHELF
 
 ROOT = Path(__file__).parents[1]
 MODEL_CACHE = cache_folder()  # the user's own, so that a real model is exported only once
@@ -107,3 +108,10 @@ def shared_data():
     if not folder.is_dir():
         pytest.skip("the public benchmark data is not beside the repository")
     return folder
+
+
+@pytest.fixture
+def shelf(library):
+    """`library`, with six small papers in it."""
+    library.add(SHELF)
+    return library

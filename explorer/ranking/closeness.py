@@ -9,8 +9,8 @@ from explorer.snapshot import Snapshot
 from explorer_index.arrays import Floats, Rows
 
 # How many standard deviations a cosine must lie above what chance gives in this library.
-_QUERY_MARGIN = 2.9
-_DOCUMENT_MARGIN = 4.0  # any two abstracts are somewhat alike
+_QUERY_MARGIN = 2.3
+_DOCUMENT_MARGIN = 3.2  # any two abstracts are somewhat alike
 _MOST_OF_THE_WORDS = 0.75
 
 

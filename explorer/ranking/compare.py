@@ -15,8 +15,7 @@ from explorer.snapshot import Snapshot
 from explorer.store.lookup import find_row
 from explorer.text.passages import as_written
 from explorer.text.sentences import sentences_of
-from explorer.text.stopwords import ACADEMIC_WORDS
-from explorer.text.terms import is_cjk, stem_of, terms_of
+from explorer.text.terms import is_cjk, is_filler, terms_of
 from explorer_index.errors import ModelError
 from explorer_index.preparation import Document
 
@@ -24,7 +23,6 @@ _SENTENCE_PAIRS = 3
 _MOST_SENTENCES = 60
 _MOST_TERMS = 8
 _COMMON_SHARE = 0.2  # a term that more of the papers have says little about two of them
-_COMMON_STEMS = frozenset(map(stem_of, ACADEMIC_WORDS))
 
 
 @dataclass(frozen=True)
@@ -97,8 +95,7 @@ def _telling(snapshot: Snapshot, paper: Paper, counts: Iterable[tuple[str, int]]
     index, weights = snapshot.keywords, {}
     for term, count in counts:
         stems, found = term.split("_"), index.frequency(indexed(term))
-        is_filler = any(stem[0].isdigit() for stem in stems) or _COMMON_STEMS.issuperset(stems)
-        if not is_filler and found <= max(3, _COMMON_SHARE * len(index)):
+        if not is_filler(term) and found <= max(3, _COMMON_SHARE * len(index)):
             weights[term] = (1 + math.log(count)) * rarity(index, found) * math.sqrt(len(stems))
     chosen: list[str] = []
     shown: set[str] = set()

@@ -90,7 +90,9 @@ def score(snapshot: Snapshot, probe: Probe, rows: Rows) -> dict[str, Floats]:
         float(background.std()), snapshot.chance.spread / 2 if snapshot.chance else 0, 1e-3
     )
     share = _WORD_SHARE - _WORD_SHARE_SLOPE * math.log(words.length / TYPICAL_LENGTH)
-    share *= snapshot.size / (snapshot.size + _STEADY_SIZE)
+    # Every word of a short query is meant; a longer one has some that match by accident.
+    accidents = _STEADY_SIZE * min(1, (words.length - 1) / _TOPIC_LENGTH)
+    share *= snapshot.size / (snapshot.size + accidents)
     return {
         "meaning": (1 - share) * (meaning - float(background.mean())) / spread,
         "words": share * bm25 / words.spread,

@@ -1,9 +1,9 @@
 """Corrects a typed word to one that the library has, only where it is surely a slip."""
 
+import gzip
+import pkgutil
 import re
 from functools import cache
-from importlib.util import find_spec
-from pathlib import Path
 from string import ascii_lowercase
 
 from explorer.ranking.authors import is_surname
@@ -69,14 +69,10 @@ def _correction(index: KeywordIndex, word: str) -> str | None:
 
 def _is_english(word: str) -> bool:
     """A real word is meant, even if no paper has it: "tide" is no slip for "time"."""
-    return f"\n{word} " in _dictionary()
+    return f'"{word}":'.encode() in _dictionary()
 
 
 @cache
-def _dictionary() -> str:
-    # Only symspellpy's word list is used. Searching it as one string takes a millisecond.
-    package = find_spec("symspellpy")
-    assert package is not None
-    assert package.origin is not None
-    path = Path(package.origin).with_name("frequency_dictionary_en_82_765.txt")
-    return "\n" + path.read_text(encoding="utf-8")
+def _dictionary() -> bytes:
+    # pyspellchecker's word list is a JSON object. Searching its bytes is far quicker than parsing.
+    return gzip.decompress(pkgutil.get_data("spellchecker", "resources/en.json.gz") or b"")

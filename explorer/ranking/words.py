@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from explorer.paper import Paper
-from explorer.text.terms import Terms, is_cjk, stem_of, terms_of
+from explorer.text.terms import Terms, is_cjk, is_filler, stem_of, terms_of
 from explorer_index.keyword_index import KeywordIndex, Term
 
 TYPICAL_LENGTH = 6  # stems
@@ -68,7 +68,7 @@ def document_words(index: KeywordIndex, papers: Sequence[Paper], own_copies: int
     boosts = {
         term: share * rarity(index, found) * (_DOCUMENT_PAIR_BOOST if "_" in term else 1)
         for term, share in pooled.items()
-        if (found := index.frequency(indexed(term))) > own_copies
+        if not is_filler(term) and (found := index.frequency(indexed(term))) > own_copies
     }
     most = round(_DOCUMENT_TERMS * math.sqrt(len(papers)))
     best = {term: boosts[term] for term in sorted(boosts, key=lambda t: -boosts[t])[:most]}
@@ -95,7 +95,9 @@ def _weighed(
     weights = {term: boosts[term] * rarity(index, found) for term, found in frequencies.items()}
     present = [term for term, found in frequencies.items() if found]
     # As if terms fell independently. Measuring it on the candidates ranks two points worse.
-    shares = {term: frequencies[term] / (len(index) + 1) for term in present}
+    # A word that no paper has counts as half a paper's: in a small library, a query that is mostly
+    # such words then makes little of the few that happen to match.
+    shares = {term: (frequencies[term] or 0.5) / (len(index) + 1) for term in [*present, *own]}
     variance = sum(weights[term] ** 2 * share * (1 - share) for term, share in shares.items())
     return Words(
         boosts={indexed(term): boosts[term] for term in present}

@@ -11,7 +11,7 @@ STOP_WORDS = frozenset(
     would yet you your""".split()  # noqa: SIM905
 )
 
-# Worth matching, but not worth showing as what a paper is about.
+# Worth matching when typed, but not what a paper is about.
 ACADEMIC_WORDS = frozenset(
     """able achieve across additionally address aim allow analysis apply approach available based
     better challenge code com compare comprehensive conduct consider contrast current demonstrate

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import Stemmer
 
 from explorer.text.folding import fold
-from explorer.text.stopwords import STOP_WORDS
+from explorer.text.stopwords import ACADEMIC_WORDS, STOP_WORDS
 
 # Chinese and Japanese have no spaces: each character is a word, and pairs do the rest.
 _CJK = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\uac00-\ud7af"
@@ -37,6 +37,7 @@ class _Stems(dict[str, str]):
 
 
 stem_of = _Stems().__getitem__
+_ACADEMIC_STEMS = frozenset(map(stem_of, ACADEMIC_WORDS))
 
 
 class Terms(NamedTuple):
@@ -60,6 +61,11 @@ def located_stems(text: str) -> Iterator[tuple[str, int, int]]:
     """Each word's stem, with where the word starts and ends in the text as written."""
     for match in _TOKEN.finditer(text):
         yield stem_of(fold(match[0])), match.start(), match.end()
+
+
+def is_filler(term: str) -> bool:
+    """Whether a stem or a pair is of the kind that any abstract has: "novel approach", "3"."""
+    return all(stem in _ACADEMIC_STEMS or stem.isdigit() for stem in term.split("_"))
 
 
 def is_cjk(word: str) -> bool:

@@ -27,6 +27,9 @@ def _whole_1(document: Document) -> str:
 
 
 def _content_words_1(document: Document) -> str:
+    if not document.heading:
+        # With no heading in plain prose, what is left is too unlike the questions people ask.
+        return document.body
     # A word in capitals is a name ("IT", "US", vitamin "A") and is kept.
     kept = [
         word
