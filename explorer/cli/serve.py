@@ -1,0 +1,42 @@
+"""`serve`: the library in a browser."""
+
+from typing import Annotated
+
+import typer
+
+from explorer.cli import options
+from explorer.cli.session import session
+from explorer.cli.terminal import tell
+
+
+def serve(
+    context: typer.Context,
+    port: Annotated[
+        int, typer.Option("--port", min=0, max=65535, metavar="P", help="0 takes any free port.")
+    ] = 8765,
+    no_browser: Annotated[bool, typer.Option("--no-browser", help="Open no browser.")] = False,
+    library: options.LibraryFolder = None,
+) -> None:
+    """Explore the library in a browser. Only this machine can reach the page.
+
+    \b
+    Examples:
+      paper-explorer serve
+      paper-explorer serve --port 9000 --no-browser
+    """
+    from explorer.web import server
+
+    with session(context, library) as run, server.listen(port) as listener:
+        notes = server.warm_up(run.library)
+        run.progress.clear()
+        for note in notes:
+            tell(note, style="yellow")
+        address = server.address_of(listener)
+        typer.echo(address)
+        tell("The page is at this address. Ctrl-C stops it.")
+        if not no_browser:
+            server.open_in_browser(address)
+        try:
+            server.run(run.library, listener)
+        except KeyboardInterrupt:
+            raise typer.Exit(130) from None

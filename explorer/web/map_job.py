@@ -1,0 +1,80 @@
+"""Keeps the page's map in step with the library, in the background."""
+
+import json
+import subprocess
+import sys
+import threading
+from collections import deque
+
+from starlette.responses import Response
+
+from explorer.errors import ExplorerError
+from explorer.library import Library
+from explorer.web.replies import json_reply
+
+# -P keeps a folder named `explorer` in the working directory from being imported.
+WORKER = [sys.executable, "-P", "-m", "explorer.web.map_worker"]
+_STARTING = b'{"progress":{"task":"Drawing the map","done":0,"total":null}}'
+_CRASHED = "The map could not be drawn. To see why, run: paper-explorer map"
+
+
+class MapJob:
+    def __init__(self, library: Library) -> None:
+        self._library = library
+        self._turn = threading.Lock()
+        self._versions: deque[str] = deque(maxlen=20)  # two tabs may know different ones
+        self._progress: bytes | None = None  # None unless the worker is running
+        self._map = b""
+        self._problem: str | None = None
+        self._worker: subprocess.Popen[bytes] | None = None
+        self._is_stopped = False
+
+    def status(self, version: str) -> Response:
+        """The `progress`, a `problem`, or a `map` that is no older than this version."""
+        with self._turn:
+            if self._problem:
+                problem, self._problem = self._problem, None
+                self._versions.clear()  # asking again tries again
+                return json_reply({"problem": problem})
+            if self._progress is None and version not in self._versions:
+                self._versions.append(version)
+                self._progress = _STARTING
+                threading.Thread(target=self._run, daemon=True).start()
+            return Response(self._progress or self._map, media_type="application/json")
+
+    def stop(self) -> None:
+        with self._turn:
+            self._is_stopped = True
+            if self._worker:
+                self._worker.kill()
+
+    def _run(self) -> None:
+        problem: str | None = _CRASHED
+        try:
+            self._map, problem = self._computed(), None
+        except ExplorerError as error:
+            problem = str(error)
+        finally:
+            with self._turn:
+                self._progress, self._problem = None, problem
+
+    def _computed(self) -> bytes:
+        command = [*WORKER, self._library.info().location]  # the sample's folder, if it answers
+        with self._turn:
+            if self._is_stopped:
+                return b""
+            self._worker = worker = subprocess.Popen(
+                command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE
+            )
+        assert worker.stdout
+        outcome = b""
+        with worker:
+            for line in worker.stdout:
+                if line.startswith(b'{"progress"'):
+                    self._progress = line
+                else:
+                    outcome = line
+        if outcome.startswith(b'{"map"') and not worker.returncode:
+            return outcome
+        is_explained = outcome.startswith(b'{"problem"')
+        raise ExplorerError(json.loads(outcome)["problem"] if is_explained else _CRASHED)

@@ -1,0 +1,117 @@
+"""The routes that are private to the page."""
+
+import io
+from collections.abc import Sequence
+
+from starlette.responses import Response
+
+from explorer.errors import UsageError
+from explorer.library import Library
+from explorer.output import exports
+from explorer.paper import Paper
+from explorer.web import cards, limits
+from explorer.web.asked import Asked
+from explorer.web.rich_text import rich
+from explorer.web.steering import steered
+
+_NEIGHBOURS = 6
+_EXPORT_FORMATS = ("bibtex", "ris", "csv")
+
+
+def listing(library: Library, asked: Asked) -> object:
+    """Hits for a query or for examples; with neither, the papers themselves."""
+    query, limit, where = asked.text("q", ""), asked.limit(), _conditions(asked)
+    like, unlike = (asked.texts(name, limits.EXAMPLES) for name in ("like", "unlike"))
+    if not (query or like):
+        papers = library.papers(where=where, limit=limit)
+        return {"cards": list(map(cards.card, papers)), "notes": _told(papers.notes, asked)}
+    hits = steered(library, query, like, unlike, limit, where)
+    return {
+        "cards": list(map(cards.hit_card, hits)),
+        "notes": _told(hits.notes, asked),
+        "nothingClose": hits.nothing_close,
+        "examples": list(map(cards.card, _papers(library, like + unlike))),
+    }
+
+
+def facets(library: Library, asked: Asked) -> object:
+    found = library.facets(where=_conditions(asked))
+    return found.to_dict() | {
+        "notes": _told(found.notes, asked),
+        "library": str(library.path),
+        "limits": {"results": limits.RESULTS, "papers": limits.PAPERS},
+    }
+
+
+def paper(library: Library, asked: Asked) -> object:
+    shown = library.show(asked.text("paper"), limit=_NEIGHBOURS)
+    return {
+        "paper": cards.full_card(shown.paper),
+        "neighbours": list(map(cards.hit_card, shown.related)),
+        "notes": shown.notes,
+    }
+
+
+def why_related(library: Library, asked: Asked) -> object:
+    compared = library.compare(asked.text("paper"), asked.text("neighbour"))
+    pairs = [{"here": rich(p.first), "there": rich(p.second)} for p in compared.sentences]
+    return {"sentences": pairs[0] if pairs else None, "shared": compared.shared}
+
+
+def picked(library: Library, asked: Asked) -> object:
+    return {"cards": list(map(cards.card, _papers(library, asked.texts("ids", limits.PAPERS))))}
+
+
+def export(library: Library, asked: Asked) -> Response:
+    form = asked.text("format")
+    if form not in _EXPORT_FORMATS:
+        raise UsageError(f"Cannot export as {form}. Choose from: {', '.join(_EXPORT_FORMATS)}.")
+    papers = _papers(library, asked.texts("ids", limits.PAPERS))
+    # As in a file that `-o` writes: CRLF for RIS and CSV, and a byte order mark for Excel.
+    stream = io.StringIO(newline="\n" if form == "bibtex" else "\r\n")
+    exports.write_papers((paper.to_dict() for paper in papers), form, stream)
+    data = stream.getvalue().encode("utf-8-sig" if form == "csv" else "utf-8")
+    return Response(data, media_type="application/octet-stream")
+
+
+def cite(library: Library, asked: Asked) -> object:
+    draft = asked.text("draft")
+    if len(draft) > limits.DRAFT_CHARACTERS:
+        raise UsageError(
+            f"The draft has {len(draft):,} characters, and the page takes "
+            f"{limits.DRAFT_CHARACTERS:,}. Paste a part, or run: paper-explorer cite FILE"
+        )
+    report = library.cite(text=draft, where=_conditions(asked))
+    return cards.draft_report(report) | {"notes": _told(report.notes, asked)}
+
+
+def _papers(library: Library, ids: Sequence[str]) -> list[Paper]:
+    """Those that are still in the library, in the order given."""
+    found = {paper.id: paper for paper in library.papers(where=_any_of(ids))} if ids else {}
+    return [found[name] for name in ids if name in found]
+
+
+def _conditions(asked: Asked) -> list[str]:
+    return asked.where() + _region(asked)
+
+
+def _region(asked: Asked) -> list[str]:
+    ids = asked.texts("region", limits.PAPERS)
+    if "region" in asked and not ids:
+        raise UsageError("No paper lies in the selected region. Clear it, or select another.")
+    return _any_of(ids)
+
+
+def _any_of(ids: Sequence[str]) -> list[str]:
+    return [f"id={name}" for name in ids]
+
+
+def _told(notes: Sequence[str], asked: Asked) -> list[str]:
+    """The notes, without the conditions that stand for a region: the user never wrote those."""
+    if not (region := _region(asked)):
+        return list(notes)
+    return [
+        note.replace(" and ".join(region), "the selected region")
+        for note in notes
+        if not note.startswith("No paper has id=")
+    ]

@@ -1,0 +1,69 @@
+// Building the page. Text enters only as text nodes, and an address only through `link`.
+
+/** Attributes named on… are listeners. False, null and undefined leave a part out. */
+export function element(tag, attributes = {}, ...children) {
+  const node = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) {
+    if (name.startsWith("on")) node.addEventListener(name.slice(2), value);
+    else if (value !== false && value != null) node.setAttribute(name, value === true ? "" : value);
+  }
+  return fill(node, ...children);
+}
+
+export function fill(node, ...children) {
+  node.replaceChildren(...children.flat(Infinity).filter(Boolean));
+  return node;
+}
+
+export function button(label, onclick, attributes = {}) {
+  return element("button", { type: "button", onclick, ...attributes }, label);
+}
+
+/** A link to another site, named by its host; null unless the address is http or https. */
+export function link(address) {
+  if (!/^https?:\/\//i.test(address) || !URL.canParse(address)) return null;
+  const { href, hostname } = new URL(address);
+  const attributes = { href, target: "_blank", rel: "noopener noreferrer", class: "outside" };
+  return element("a", attributes, hostname.replace(/^www\./, ""));
+}
+
+export function swatch(colour) {
+  const dot = element("span", { class: "swatch" });
+  dot.style.backgroundColor = colour;
+  return dot;
+}
+
+export function tally(count) {
+  return element("span", { class: "count" }, count.toLocaleString("en"));
+}
+
+export function topicRow({ name, colour, size }, choose) {
+  return button([swatch(colour), name, tally(size)], choose);
+}
+
+export function facts(pairs) {
+  const rows = pairs.map(([name, text]) => [
+    element("dt", {}, spoken(name)),
+    element("dd", {}, text),
+  ]);
+  return element("dl", { class: "facts" }, rows);
+}
+
+/** A field's name as a heading: primary_area becomes "Primary area". */
+export function spoken(name) {
+  if (name === "id" || name === "doi") return name.toUpperCase();
+  return name.charAt(0).toUpperCase() + name.slice(1).replaceAll("_", " ");
+}
+
+export function counted(count, noun) {
+  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** Without letter case and accents, for finding. */
+export function folded(text) {
+  return text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
+}
+
+export function byId(id) {
+  return document.getElementById(id);
+}

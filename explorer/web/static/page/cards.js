@@ -1,0 +1,60 @@
+// One paper in a list.
+
+import { element, swatch } from "../dom.js";
+import { topicOf } from "./library.js";
+import { pointAt } from "./map-pane.js";
+import { pickButton } from "./picks.js";
+import { rich } from "./rich.js";
+import { addressOf } from "./state.js";
+
+/** `body` goes between the byline and the buttons. */
+export function cardOf(card, body, ...actions) {
+  // Made when it is needed, since the rest of the state may have changed by then.
+  const aim = (event) => event.currentTarget.setAttribute("href", addressOf({ paper: card.id }));
+  const title = element(
+    "a",
+    { href: addressOf({ paper: card.id }), onpointerenter: aim, onfocus: aim, onclick: aim },
+    rich(card.title),
+  );
+  const [enter, leave] = [() => pointAt(card.id), () => pointAt(null)];
+  const attributes = {
+    class: "card",
+    "data-id": card.id,
+    onpointerenter: enter,
+    onfocusin: enter,
+    onpointerleave: leave,
+    onfocusout: leave,
+  };
+  return element(
+    "li",
+    attributes,
+    colour(swatch(""), card.id),
+    element("h3", {}, title),
+    element("p", { class: "quiet" }, [card.authors, card.published].filter(Boolean).join(" · ")),
+    body,
+    element("p", { class: "actions" }, actions, pickButton(card.id), similarityOf(card)),
+  );
+}
+
+export function excerptOf(card) {
+  return element("p", { class: "excerpt" }, rich(card.text));
+}
+
+/** Cards may be drawn before the map, which knows their topics. */
+export function colourCards() {
+  for (const dot of document.querySelectorAll(".card > .swatch")) {
+    colour(dot, dot.parentElement.dataset.id);
+  }
+}
+
+function colour(dot, id) {
+  const topic = topicOf(id);
+  dot.style.backgroundColor = topic?.colour ?? "";
+  dot.title = topic?.name ?? "";
+  return dot;
+}
+
+function similarityOf({ similarity }) {
+  const attributes = { class: "count", title: "How alike in meaning: a cosine, at most 1" };
+  return similarity != null && element("span", attributes, `similarity ${similarity.toFixed(2)}`);
+}

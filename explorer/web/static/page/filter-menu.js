@@ -1,0 +1,83 @@
+// The menu under a filter's button. A menu has a `node`, and may have a `draw` for new counts.
+
+import { byId, element, fill, folded, spoken, swatch, tally } from "../dom.js";
+import { known } from "./library.js";
+import { current } from "./state.js";
+
+const SHORT_LIST = 10;
+const popover = byId("menu");
+let shown;
+
+export function openMenu(opener, menu) {
+  if (popover.matches(":popover-open")) popover.hidePopover(); // the click then opens it here
+  shown = menu;
+  redrawMenu();
+  fill(popover, menu.node).querySelector("input").autofocus = true;
+  const { left, bottom } = opener.getBoundingClientRect();
+  popover.style.setProperty("--left", `${left}px`);
+  popover.style.setProperty("--top", `${bottom + 6}px`);
+}
+
+export function redrawMenu() {
+  shown?.draw?.();
+}
+
+export function facetMenu(latest, toggle) {
+  const { field, values, is_cut: isCut } = latest();
+  const label = isCut ? "Find, or type any and press Enter" : "Find";
+  const finder = entry(label, (text) => field !== "topic" && toggle(`${field}~${text}`));
+  const list = element("div", { role: "group", "aria-label": spoken(field) });
+
+  function draw() {
+    const focused = list.querySelector(":focus")?.value;
+    const wanted = folded(finder.value.trim());
+    const rows = (latest()?.values ?? []).filter((value) => folded(value.label).includes(wanted));
+    fill(
+      list,
+      rows.map((value) => option(value, toggle)),
+    );
+    if (!rows.length) fill(list, element("p", { class: "quiet" }, "None here."));
+    [...list.querySelectorAll("input")].find((box) => box.value === focused)?.focus();
+  }
+
+  finder.addEventListener("input", draw);
+  const hasFinder = isCut || values.length > SHORT_LIST || !values.length;
+  return { node: element("div", {}, hasFinder && finder, list), draw };
+}
+
+export function conditionMenu(toggle) {
+  const help =
+    "Any field, with = != > < or ~ (contains), as in year=2020..2023 or authors~hinton. " +
+    "Press Enter to apply it.";
+  const input = entry("A condition, such as year>=2020", toggle);
+  return { node: element("div", {}, input, element("p", { class: "quiet" }, help)) };
+}
+
+function option({ condition, label, count }, toggle) {
+  const topic = known.map?.topics.find(({ id }) => condition === `topic=${id}`);
+  const checked = current().where.includes(condition);
+  return element(
+    "label",
+    {},
+    element("input", {
+      type: "checkbox",
+      value: condition,
+      checked,
+      onchange: () => toggle(condition),
+    }),
+    topic && swatch(topic.colour),
+    label,
+    tally(count),
+  );
+}
+
+function entry(label, submit) {
+  function onkeydown(event) {
+    const text = event.target.value.trim();
+    if (event.key !== "Enter" || !text) return;
+    event.preventDefault(); // or the key would press the button that gets the focus back
+    submit(text);
+    popover.hidePopover();
+  }
+  return element("input", { type: "text", placeholder: label, "aria-label": label, onkeydown });
+}

@@ -1,0 +1,52 @@
+// A part of the page that shows the answer to its latest question, however answers overtake.
+
+import { button, byId, element, fill } from "../dom.js";
+
+export class Panel {
+  #node;
+  #question;
+  #running;
+
+  constructor(node) {
+    this.#node = node;
+  }
+
+  /** `load(signal)` gets the answer, and `draw(answer, signal)` shows it. */
+  async show(question, load, draw) {
+    if (JSON.stringify(question) === this.#question) return;
+    this.#question = JSON.stringify(question);
+    this.#running?.abort();
+    this.#running = new AbortController();
+    const { signal } = this.#running;
+    this.#node.ariaBusy = "true";
+    try {
+      const answer = await load(signal);
+      if (!signal.aborted) draw(answer, signal);
+    } catch (error) {
+      if (signal.aborted) return;
+      this.#question = undefined;
+      const retry = () => this.show(question, load, draw);
+      fill(this.#node, problem(error.message, retry));
+    }
+    if (!signal.aborted) this.#node.ariaBusy = "false";
+  }
+}
+
+export function problem(message, retry) {
+  const attributes = { class: "note problem", role: "alert" };
+  return element("p", attributes, element("span", {}, message), button("Try again", retry));
+}
+
+export function notes(texts) {
+  return texts.map((text) => element("p", { class: "note" }, text));
+}
+
+export function empty(heading, advice, ...actions) {
+  const parts = [element("h2", {}, heading), element("p", { class: "lead" }, advice), actions];
+  return element("div", { class: "empty" }, parts);
+}
+
+/** For screen readers, which would not notice that a list has changed. */
+export function announce(text) {
+  byId("announcement").textContent = text;
+}

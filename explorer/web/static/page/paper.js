@@ -1,0 +1,109 @@
+// One paper in full, with its neighbours and why each is related.
+
+import { button, byId, element, facts, fill, link, swatch } from "../dom.js";
+import { cardOf } from "./cards.js";
+import { toggleCondition } from "./filters.js";
+import { known, topicOf } from "./library.js";
+import { light } from "./map-pane.js";
+import { notes, Panel } from "./panel.js";
+import { pickButton } from "./picks.js";
+import { rich } from "./rich.js";
+import { ask } from "./server.js";
+import { go } from "./state.js";
+import { steeringButtons } from "./steering.js";
+
+const content = element("div");
+const topicLine = element("p");
+const panel = new Panel(content);
+let shownId;
+
+fill(
+  byId("paper"),
+  button("← Back", () => go({ paper: "" }), { class: "link back" }),
+  content,
+);
+
+export function showPaper({ paper }) {
+  if (paper !== shownId) fill(content);
+  shownId = paper;
+  showTopic(topicOf(paper));
+  panel.show([paper, known.edition], (signal) => ask("paper", { paper }, signal), draw);
+}
+
+function draw({ paper, neighbours, notes: told }, signal) {
+  const isNew = !content.hasChildNodes();
+  const heading = element("h2", { tabindex: -1 }, rich(paper.title));
+  const reasons = neighbours.map(() => element("div", { class: "why", "aria-busy": "true" }));
+  const cards = neighbours.map((card, place) => [
+    !card.close &&
+      (neighbours[place - 1]?.close ?? true) &&
+      element("li", { class: "rule" }, "Less close"),
+    cardOf(card, reasons[place], steeringButtons(card, { less: true, from: paper.id })),
+  ]);
+  fill(
+    content,
+    element(
+      "article",
+      {},
+      heading,
+      element(
+        "p",
+        { class: "quiet" },
+        [paper.authors, paper.published].filter(Boolean).join(" · "),
+      ),
+      element(
+        "p",
+        { class: "actions" },
+        steeringButtons(paper),
+        pickButton(paper.id),
+        link(paper.link),
+      ),
+      element("p", { class: "abstract" }, rich(paper.text)),
+      topicLine,
+      facts(paper.facts.filter(([name]) => name !== "topic")),
+    ),
+    notes(told),
+    cards.length > 0 && element("p", { class: "summary" }, "Nearest papers, and why"),
+    element("ol", { class: "cards" }, cards),
+  );
+  light(
+    "paper",
+    neighbours.map(({ id }) => id),
+  );
+  if (isNew) {
+    byId("paper").scrollTop = 0;
+    heading.focus({ preventScroll: true });
+  }
+  explain(paper, neighbours, reasons, signal);
+}
+
+function showTopic(topic) {
+  const choose = () => toggleCondition(`topic=${topic.id}`);
+  const attributes = { class: "topic", title: "Filter by this topic" };
+  fill(topicLine, topic && button([swatch(topic.colour), topic.name], choose, attributes));
+}
+
+// One at a time, since each has the model read two abstracts.
+async function explain(paper, neighbours, reasons, signal) {
+  for (const [place, { id }] of neighbours.entries()) {
+    const shown = await ask("why", { paper: paper.id, neighbour: id }, signal).then(
+      reasonOf,
+      (error) => element("p", { class: "quiet" }, error.message),
+    );
+    if (signal.aborted) return;
+    fill(reasons[place], shown).ariaBusy = "false";
+  }
+}
+
+// Shared words are named as just that: they are not what the similarity measures.
+function reasonOf({ sentences, shared }) {
+  return facts([
+    ...(sentences
+      ? [
+          ["it says", rich(sentences.there)],
+          ["this says", rich(sentences.here)],
+        ]
+      : []),
+    ["both use", shared.length ? shared.slice(0, 6).join(", ") : "no rare word"],
+  ]);
+}
