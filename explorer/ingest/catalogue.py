@@ -2,7 +2,7 @@
 
 from datetime import date
 
-from explorer.ingest import naming
+from explorer.ingest import naming, origins
 from explorer.ingest.identity import Fingerprint
 from explorer.report import Merged
 from explorer.store import filters, keys, revisions
@@ -29,10 +29,13 @@ def join_paper(
         "SELECT 1 FROM keys JOIN records USING (paper) WHERE key = ? AND paper = ? AND source = ?"
     )
     is_repeat = db.execute(query, [new.content, paper, source]).fetchone()
+    origins.note_paper(db, paper)
     record = _insert_record(db, source, paper, new, digest)
     earlier_id = naming.id_of(db, paper)
     name = naming.free_name(db, new, paper)
     naming.add_names(db, paper, [name, *new.record.aliases])
+    origins.note_newcomer(db, record, name, bool(new.record.id))
+    origins.note_names(db, record, paper, [name, *new.record.aliases])
     if new.record.id:
         naming.offer_id(db, paper, name)
     db.execute("INSERT INTO merges VALUES (?, ?, ?)", [record, name, reason])
@@ -42,14 +45,33 @@ def join_paper(
     return Merged(earlier_id if into == name else name, into)
 
 
+def merge_papers(db: Database, kept: int, others: list[int], reason: str) -> None:
+    """One paper takes the records and names of others, and keeps its id."""
+    origins.note_paper(db, kept)
+    for other in others:
+        origins.note_paper(db, other)
+        _retire(db, other)
+        values = {"kept": kept, "other": other, "id": naming.id_of(db, other), "reason": reason}
+        for statement in (
+            "INSERT OR IGNORE INTO merges SELECT number, :id, :reason FROM records",
+            "UPDATE records SET paper = :kept",
+            "UPDATE names SET paper = :kept",
+            "UPDATE OR IGNORE fetched_abstracts SET paper = :kept",
+        ):
+            db.execute(f"{statement} WHERE paper = :other", values)
+        db.execute("DELETE FROM papers WHERE number = ?", [other])
+    refresh(db, kept)
+
+
 def update_record(db: Database, record: int, paper: int, new: Fingerprint, digest: bytes) -> None:
     db.execute(
         "UPDATE records SET given_id = ?, digest = ?, data = ? WHERE number = ?",
         [new.record.id, digest, encode_record(new.record), record],
     )
     naming.add_names(db, paper, [new.record.id, *new.record.aliases])
-    if new.record.id and naming.free_name(db, new, paper) == new.record.id:
-        naming.offer_id(db, paper, new.record.id)
+    naming.offer_own_id(db, paper, new)
+    if db.execute("SELECT 1 FROM records WHERE paper = ? LIMIT 1 OFFSET 1", [paper]).fetchone():
+        origins.note_names(db, record, paper, [new.record.id, *new.record.aliases])
     refresh(db, paper)
 
 

@@ -28,6 +28,23 @@ def offer_id(db: Database, paper: int, name: str) -> None:
     db.execute(query, [name, paper])
 
 
+def offer_own_id(db: Database, paper: int, new: Fingerprint) -> None:
+    """Offer the id that a record of the paper has now, unless another paper has it."""
+    if new.record.id and free_name(db, new, paper) == new.record.id:
+        add_names(db, paper, [new.record.id])
+        offer_id(db, paper, new.record.id)
+
+
+def set_id(db: Database, paper: int, name: str, is_given: bool) -> None:
+    """Give a paper this id, even if the name leads to another."""
+    query = (
+        "INSERT INTO names VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET paper = excluded.paper"
+    )
+    db.execute(query, [name, paper])
+    query = "UPDATE papers SET id = ?, id_is_given = ? WHERE number = ?"
+    db.execute(query, [name, is_given, paper])
+
+
 def id_of(db: Database, paper: int) -> str:
     identifier: str = db.execute("SELECT id FROM papers WHERE number = ?", [paper]).fetchone()[0]
     return identifier

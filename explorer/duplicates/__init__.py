@@ -1,0 +1,1 @@
+"""`duplicates`: finds the papers that are one, joins them, and undoes a join."""

@@ -1,0 +1,99 @@
+"""Where and when a record says that its paper appeared."""
+
+import re
+from dataclasses import dataclass
+
+from explorer.paper import Paper
+from explorer.text.folding import fold
+from explorer.text.identifiers import identifiers_of
+
+_PREPRINT_SERVER = re.compile(
+    r"rxiv|\bcorr\b|preprint|\bssrn\b|research ?square|authorea|eprint archive|working paper"
+    r"|discussion paper|submitted to|under review|\bsubmission\b"
+)
+# bioRxiv and medRxiv share 10.1101 with journals, whose DOIs go on with letters.
+_PREPRINT_DOI = re.compile(
+    r"10\.(?:1101/\d|2139/|21203/|20944/|26434/|3123[45]/|31219/|36227/|22541/|3386/|64898/)"
+)
+_UNPUBLISHED = re.compile(r"reject|withdraw", re.I)
+_PAGES = re.compile(
+    r"(?:pp?\.\s*)?(?P<prefix>[a-z]{0,4})(?P<first>\d{1,9})[a-z]?"
+    r"(?:\s*[-–—]+\s*[a-z]{0,4}(?P<last>\d{1,9})[a-z]?)?(?:$|[,;.+]|\s(?!p))",
+    re.I,
+)
+_NUMBER = re.compile(r"\d{1,9}")
+_FIRST_ARTICLE_NUMBER = 100_000
+
+
+@dataclass(frozen=True)
+class Pages:
+    first: int
+    last: int
+    prefix: str  # "S" or another capital in a supplement; "e" or another small letter online
+
+    @classmethod
+    def of(cls, text: str) -> "Pages | None":
+        """From "434--44", "pp. S12-S14" or "e158"; not from "215 p", "Suppl-29" or "12-Aug"."""
+        found = _PAGES.match(text)
+        if not found:
+            return None
+        first, last = found["first"], found["last"] or found["first"]
+        last = first[: max(len(first) - len(last), 0)] + last
+        return cls(int(first), max(int(first), int(last)), found["prefix"])
+
+    @property
+    def length(self) -> int:
+        return self.last - self.first + 1
+
+    @property
+    def may_be_unpaged(self) -> bool:
+        """An online article is given as 1-14 by one database, and by its number by another."""
+        return self.first == 1 or self.first >= _FIRST_ARTICLE_NUMBER or self.prefix.islower()
+
+    @property
+    def is_in_supplement(self) -> bool:
+        return self.prefix.upper() == "S"
+
+
+@dataclass(frozen=True)
+class Place:
+    identifiers: dict[str, str]
+    venue: str | None
+    year: int | None
+    volume: int | None
+    issue: int | None
+    pages: Pages | None
+    is_preprint: bool
+
+    @classmethod
+    def of(cls, record: Paper) -> "Place":
+        identifiers = identifiers_of(record)
+        volume, issue, pages, decision, pmid = (
+            str(record.fields.get(name, ""))
+            for name in ("volume", "number", "pages", "decision", "pmid")
+        )
+        if pmid:
+            identifiers["pmid"] = pmid
+        if "doi" in identifiers:
+            is_preprint = bool(_PREPRINT_DOI.match(identifiers["doi"]))
+        else:
+            is_preprint = "arxiv" in identifiers and not record.venue
+        is_preprint |= bool(
+            _PREPRINT_SERVER.search(fold(record.venue or "")) or _UNPUBLISHED.search(decision)
+        )
+        if is_preprint:
+            return cls(identifiers, record.venue, record.year, None, None, None, True)
+        # Some databases put the year where there is no volume.
+        number = _number(volume.removeprefix(str(record.year)))
+        return cls(
+            identifiers, record.venue, record.year, number, _number(issue), Pages.of(pages), False
+        )
+
+    @property
+    def is_unknown(self) -> bool:
+        return not (self.venue or self.volume or self.pages or "doi" in self.identifiers)
+
+
+def _number(text: str) -> int | None:
+    found = _NUMBER.search(text)
+    return int(found[0]) or None if found else None
