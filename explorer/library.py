@@ -16,18 +16,23 @@ from explorer.progress import OnProgress, ignore_progress
 from explorer.store import database
 
 if TYPE_CHECKING:
+    from explorer.drafts.citations import Citations
+    from explorer.duplicates.find import Duplicates
     from explorer.evaluation.scoring import Evaluation
+    from explorer.facets import Facets
     from explorer.info import Info
     from explorer.ingest.given import Addable
     from explorer.ingest.writer import Writer
+    from explorer.landscape.map import Map
+    from explorer.landscape.topics import Topics
     from explorer.ranking.choices import Mode
     from explorer.ranking.compare import Comparison
     from explorer.report import Report
-    from explorer.results import Pairs, Papers, Results, Shown
+    from explorer.results import Answer, Pairs, Papers, Results, Shown
     from explorer.snapshot import Reader, Snapshot
     from explorer_index.arrays import Floats
 
-    _Answer = TypeVar("_Answer", Comparison, Evaluation, Info, Pairs, Papers, Results, Shown)
+    _Answer = TypeVar("_Answer", bound=Answer)
 
 PathLike = str | os.PathLike[str]
 Strings = str | Sequence[str]
@@ -145,18 +150,26 @@ class Library:
     def related(
         self,
         *papers: str,
+        file: PathLike | None = None,
         unlike: Strings = (),
         limit: int = 10,
         where: Strings = (),
         mode: Mode = "hybrid",
         explain: bool = False,
     ) -> Results:
-        """Papers like these and unlike those. The given papers are never among them."""
+        """Papers like these and unlike those. The given papers are never among them.
+
+        `file` is any source that `add` reads. Its papers count as given, and are not added.
+        """
         from explorer.ranking.related import related
 
         liked, disliked = arguments.strings(papers), arguments.strings(unlike)
         choices = arguments.choices(limit, where, mode, explain)
-        return self._ask(lambda snapshot: related(snapshot, liked, disliked, choices))
+        if file is None:
+            return self._ask(lambda snapshot: related(snapshot, liked, disliked, choices))
+        from explorer.recommending.recommend import recommend
+
+        return self._ask(lambda snapshot: recommend(snapshot, file, liked, disliked, choices))
 
     def related_each(self, *, limit: int = 10, where: Strings = (), mode: Mode = "hybrid") -> Pairs:
         """Every paper's neighbours, among the papers that pass `where`."""
@@ -215,6 +228,79 @@ class Library:
             raise UsageError("--queries and --qrels go together. Give both, or neither.")
         files = Path(queries), Path(qrels)
         return self._ask(lambda snapshot: evaluate_judged(snapshot, *files, depth))
+
+    def cite(
+        self,
+        draft: PathLike | None = None,
+        *,
+        text: str | None = None,
+        bib: PathLike | Sequence[PathLike] = (),
+        limit: int = 3,
+        where: Strings = (),
+        mode: Mode = "hybrid",
+    ) -> Citations:
+        """For each passage of a draft, the close papers, and whether the draft cites them.
+
+        The draft is a file, or else `text`, which opens no file whatever it names.
+        """
+        from explorer.drafts.cite import cite
+
+        choices = arguments.choices(limit, where, mode)
+        return self._ask(lambda snapshot: cite(snapshot, draft, text, bib, choices))
+
+    def duplicates(
+        self,
+        *,
+        merge: bool = False,
+        split: str | None = None,
+        where: Strings = (),
+        confirm: Callable[[str], bool] | bool = True,
+    ) -> Duplicates:
+        """Groups of records that are one paper. `merge` joins them; `split` undoes a join."""
+        from explorer.duplicates.find import find_duplicates
+
+        conditions = arguments.strings(where)
+        if not merge and split is None:
+            with self._store() as (db, folder):
+                return self._noted(find_duplicates(db, conditions, self._progress), folder)
+        from explorer.duplicates.change import merge_or_split
+
+        with self._writer() as writer:
+            return merge_or_split(writer, merge, split, conditions, arguments.as_callback(confirm))
+
+    def topics(
+        self,
+        *,
+        limit: int | None = None,
+        size: int | None = None,
+        where: Strings = (),
+        save: bool = False,
+    ) -> Topics:
+        """Named topics: `limit` of them, or groups of about `size` papers, or the saved ones.
+
+        The library's partition is made on first use, and replaced only by `save`.
+        """
+        from explorer.landscape.topics import topics
+
+        reader = self._reader()
+        with explained(reader.folder, writing=save):
+            found = topics(reader, limit, size, arguments.strings(where), save)
+            return self._noted(found, reader.folder)
+
+    def map(self, *, where: Strings = ()) -> Map:
+        """The papers as points on a plane, near where they are alike, with their topics."""
+        from explorer.landscape.map import paper_map
+
+        reader = self._reader()
+        with explained(reader.folder, writing=False):
+            return self._noted(paper_map(reader, arguments.strings(where)), reader.folder)
+
+    def facets(self, *, where: Strings = ()) -> Facets:
+        """The fields worth filtering by, with each value's count among the papers that pass."""
+        from explorer.facets import facets
+
+        with self._store() as (db, folder):
+            return self._noted(facets(db, arguments.strings(where)), folder)
 
     def vectors(self) -> tuple[list[str], Floats]:
         """The papers' ids and their unit vectors, one row a paper, in the order added."""

@@ -1,6 +1,6 @@
 """What queries return."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from typing import Any, Protocol, TypeVar
@@ -33,6 +33,8 @@ class Hit:
     close: bool  # a real match, rather than only the next best
     because: str | None = None  # of several given papers, the one that led here
     explanation: Explanation | None = None
+    because_title: str | None = None
+    interest: str | None = None  # with a reader's file, the interest that this serves
     _weights: Mapping[str, float] = field(default_factory=dict, repr=False, compare=False)
 
     @cached_property
@@ -48,11 +50,21 @@ class Hit:
     def to_dict(self) -> dict[str, Any]:
         names = ("score", "similarity", "close", "passage")
         values = self.paper.to_dict() | {name: getattr(self, name) for name in names}
-        if self.because is not None:
-            values["because"] = self.because
+        for name in ("because", "because_title", "interest"):
+            if getattr(self, name) is not None:
+                values[name] = getattr(self, name)
         if self.explanation is not None:
             values["explanation"] = asdict(self.explanation)
         return values
+
+
+@dataclass(frozen=True)
+class Interest:
+    """A group of a reader's own papers."""
+
+    name: str
+    papers: int
+    results: int
 
 
 @dataclass(frozen=True)
@@ -84,16 +96,16 @@ class _Listing(list[_Item]):
 class Results(_Listing[Hit]):
     """Hits, the best first."""
 
+    interests: Sequence[Interest] = ()
+
     @property
     def nothing_close(self) -> bool:
         return not any(hit.close for hit in self)
 
     def to_dict(self) -> dict[str, Any]:
-        return {
-            "results": self.to_dicts(),
-            "nothing_close": self.nothing_close,
-            "notes": self.notes,
-        }
+        whole = {"results": self.to_dicts(), "nothing_close": self.nothing_close}
+        interests = {"interests": list(map(asdict, self.interests))} if self.interests else {}
+        return whole | interests | {"notes": self.notes}
 
 
 class Papers(_Listing[Paper]):

@@ -17,6 +17,11 @@ def draw_results(page: Page, results: Results) -> None:
     if not results:
         page.line("No papers found.")
         return
+    if results.interests:
+        page.line(page.styled("Yours  Shown  Interest", "bold"))
+        for interest in results.interests:
+            page.paragraph(interest.name, f"{interest.papers:>5}  {interest.results:>5}  ")
+        page.line()
     if results.nothing_close:
         page.paragraph("Nothing is close. These are only the nearest papers.", style="yellow")
         page.line()
@@ -93,8 +98,12 @@ def _draw_hit(page: Page, hit: Hit, lead: str) -> None:
         page.paragraph(byline, indent, "dim")
     if hit.passage:
         page.hanging(_passage_lines(page, hit, indent), indent)
+    if hit.because_title:
+        room = page.width - len(indent) - len("like: ")
+        page.line(f"{indent}like: {page.styled(shortened(hit.because_title, room), 'dim')}")
+    if hit.interest:
+        page.paragraph(hit.interest, f"{indent}interest: ", "dim")
     facts = [] if hit.similarity is None else [f"similarity {hit.similarity:.2f}"]
-    facts += [f"like {hit.because}"] if hit.because else []
     facts += ["model-written summary"] if paper.fields.get("summary") == "model-written" else []
     link = safe(paper.url or (f"https://doi.org/{paper.doi}" if paper.doi else ""))
     # An id or a link that is broken across lines cannot be copied or clicked.

@@ -80,6 +80,10 @@ def search(
 def related(
     context: Context,
     papers: Annotated[list[str] | None, Argument(metavar="[PAPER]...", show_default=False)] = None,
+    file: Annotated[
+        str | None,
+        Option("--file", metavar="SOURCE", help="Go by the papers of a source, without adding it."),
+    ] = None,
     unlike: Annotated[
         list[str] | None,
         Option("--not", metavar="PAPER", help="Steer away from this paper. May be repeated."),
@@ -108,13 +112,14 @@ def related(
     Examples:
       paper-explorer related UniDetox
       paper-explorer related UniDetox Mask-DPO --not BirdSet
+      paper-explorer related --file my.bib
       paper-explorer related --each
     """
     with session(context, library) as run:
         if each:
-            if papers or unlike or explain:
+            if papers or file or unlike or explain:
                 raise UsageError(
-                    "--each covers every paper: it takes no PAPER, --not or --explain."
+                    "--each covers every paper: it takes no PAPER, --file, --not or --explain."
                 )
             to = Destination.chosen(form, as_json, output, fields, TABLE_FORMATS)
             limit = limit or (1 if to.form == "table" else 10)
@@ -124,6 +129,7 @@ def related(
         to = Destination.chosen(form, as_json, output, fields)
         results = run.library.related(
             *papers or (),
+            file=file,
             unlike=unlike or (),
             limit=limit or 10,
             where=where or (),

@@ -165,7 +165,7 @@ _DIALECTS = {
     "our own paper": Dialect(("fields aliases",), {"fields": _source_fields}, omit="fields"),
     "our own hit": Dialect(
         ("passage close similarity score",),
-        omit="passage close similarity score because explanation",
+        omit="passage close similarity score because because_title interest explanation",
     ),
     "Semantic Scholar citation": Dialect(("citingPaper",), lift="citingPaper"),
     "Semantic Scholar reference": Dialect(("citedPaper",), lift="citedPaper"),

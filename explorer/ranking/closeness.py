@@ -11,6 +11,7 @@ from explorer_index.arrays import Floats, Rows
 # How many standard deviations a cosine must lie above what chance gives in this library.
 _QUERY_MARGIN = 2.3
 _DOCUMENT_MARGIN = 3.2  # any two abstracts are somewhat alike
+_SHARE_OF_THE_BEST = 1 / 3  # beside a very good match, merely being in its field is not enough
 _MOST_OF_THE_WORDS = 0.75
 
 
@@ -24,7 +25,8 @@ def count_close(snapshot: Snapshot, rows: Rows, cosines: Floats, words: Words) -
     close = np.zeros(len(rows), dtype=bool)
     if not unembedded.all() and (chance := snapshot.chance):
         margin = _DOCUMENT_MARGIN if is_document else _QUERY_MARGIN
-        close = cosines >= chance.best + margin * chance.spread
+        beyond_chance = cosines - (chance.best + margin * chance.spread)
+        close = beyond_chance >= max(0, _SHARE_OF_THE_BEST * np.nanmax(beyond_chance))
     if words.wanted and (unembedded.any() or not is_document):
         order = np.argsort(rows)
         found = np.empty(len(rows), dtype=np.float32)

@@ -86,9 +86,7 @@ def score(snapshot: Snapshot, probe: Probe, rows: Rows) -> dict[str, Floats]:
     if (pending := np.isnan(meaning)).any():
         peers = meaning[~pending & (bm25 > 0)]
         meaning[pending] = peers.max() if len(peers) else background.max()
-    spread = max(
-        float(background.std()), snapshot.chance.spread / 2 if snapshot.chance else 0, 1e-3
-    )
+    spread = max(float(background.std()), snapshot.chance.spread if snapshot.chance else 0, 1e-3)
     share = _WORD_SHARE - _WORD_SHARE_SLOPE * math.log(words.length / TYPICAL_LENGTH)
     # Every word of a short query is meant; a longer one has some that match by accident.
     accidents = _STEADY_SIZE * min(1, (words.length - 1) / _TOPIC_LENGTH)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from explorer.errors import ExplorerError
+from explorer.paper import Paper
 from explorer.ranking.choices import Mode
 from explorer.ranking.fusion import Ranked
 from explorer.ranking.words import Words
@@ -27,7 +28,8 @@ class Candidate:
     similarity: float | None
     close: bool
     words: Words
-    because: str | None = None
+    because: Paper | None = None
+    interest: str | None = None
 
     @property
     def score(self) -> float:
@@ -54,17 +56,17 @@ def hits_of(snapshot: Snapshot, candidates: Sequence[Candidate], explain: bool) 
     papers = papers_at(snapshot.db, (candidate.row for candidate in candidates))
     return [
         Hit(
-            paper := papers[candidate.row],
-            round(candidate.score, 4),
-            candidate.similarity,
-            candidate.close,
-            candidate.because,
-            _explained(snapshot, candidate, f"{paper.title}. {paper.abstract}")
-            if explain
-            else None,
-            candidate.words.weights,
+            paper := papers[one.row],
+            round(one.score, 4),
+            one.similarity,
+            one.close,
+            because=one.because and (one.because.id or one.because.label),
+            because_title=one.because and one.because.label,
+            interest=one.interest,
+            explanation=_explained(snapshot, one, paper) if explain else None,
+            _weights=one.words.weights,
         )
-        for candidate in candidates
+        for one in candidates
     ]
 
 
@@ -81,7 +83,7 @@ def workable_mode(snapshot: Snapshot, mode: Mode, notes: list[str]) -> Mode:
     return "hybrid" if pending < snapshot.size else "keyword"
 
 
-def _explained(snapshot: Snapshot, candidate: Candidate, text: str) -> Explanation:
+def _explained(snapshot: Snapshot, candidate: Candidate, paper: Paper) -> Explanation:
     index, row = snapshot.keywords, np.array([candidate.row])
     scores: dict[str, float] = {}
     if words_part := candidate.parts.get("words"):
@@ -91,6 +93,7 @@ def _explained(snapshot: Snapshot, candidate: Candidate, text: str) -> Explanati
         scale = words_part / sum(scores.values())
         scores = {term: found * scale for term, found in scores.items() if found}
     heaviest = sorted(scores, key=lambda term: -scores[term])[:_MOST_EXPLAINED_TERMS]
+    text = f"{paper.title}. {paper.abstract}"
     return Explanation(
         {name: round(part, 4) for name, part in candidate.parts.items()},
         {as_written(term, text): round(scores[term], 4) for term in heaviest},

@@ -10,6 +10,7 @@ from explorer.paper import Paper
 from explorer.ranking import subjects
 from explorer.ranking.choices import Choices, Mode
 from explorer.ranking.closeness import count_close
+from explorer.ranking.decisions import decision_notes
 from explorer.ranking.fusion import Probe, Ranked, cosines, rank, score
 from explorer.ranking.hits import Candidate, candidates_of, hits_of, workable_mode
 from explorer.ranking.scope import Scope, as_rows, scope_of
@@ -18,7 +19,7 @@ from explorer.results import Results, Shown
 from explorer.snapshot import Snapshot
 from explorer.store.lookup import find_row
 from explorer.store.papers import papers_at
-from explorer_index.arrays import Floats
+from explorer_index.arrays import Floats, Rows
 
 _UNLIKE_WEIGHT = 0.6
 _UNLIKE_DEPTH = 300  # a counter-example may push out all of the usual candidates
@@ -37,7 +38,9 @@ def related(
     snapshot: Snapshot, papers: Sequence[str], unlike: Sequence[str], choices: Choices
 ) -> Results:
     if not papers:
-        raise UsageError("Name a paper by its id, its title or a piece of it, or use --each.")
+        raise UsageError(
+            "Name a paper by its id, its title or a piece of it, or use --file or --each."
+        )
     notes: list[str] = []
     mode, limit = workable_mode(snapshot, choices.mode, notes), choices.limit
     liked = [find_row(snapshot.db, paper) for paper in papers]
@@ -56,7 +59,8 @@ def related(
         for group in groups
     ]
     found = shared_out(lists, [len(group) for group in groups], limit)
-    return Results(hits_of(snapshot, found, choices.explain), notes)
+    hits = hits_of(snapshot, found, choices.explain)
+    return Results(hits, notes + decision_notes(snapshot.db, hits, choices.where))
 
 
 def show(snapshot: Snapshot, paper: str, choices: Choices) -> Shown:
@@ -111,8 +115,10 @@ def neighbours(
     found = candidates_of(ranked, nearest, close, words, limit)
     if not credit:
         return found
+    if len(group) > 1 and group[0].vector is None:
+        to_each = _shared_words(snapshot, group, ranked.rows[: len(found)])
     leaders = to_each.argmax(axis=0)
-    return [replace(one, because=group[leaders[place]].paper.id) for place, one in enumerate(found)]
+    return [replace(one, because=group[leaders[place]].paper) for place, one in enumerate(found)]
 
 
 def shared_out(
@@ -162,6 +168,13 @@ def _steered_away(
     penalty = -_UNLIKE_WEIGHT * np.max(likeness, axis=0).clip(min=0)
     parts = {name: part[order] for name, part in ranked.parts.items()}
     return Ranked.sorted(rows, parts | {"unlike": penalty})
+
+
+def _shared_words(snapshot: Snapshot, group: Sequence[Example], rows: Rows) -> Floats:
+    """For each example, the word scores of the rows: all that there is to go by with no model."""
+    index, order = snapshot.keywords, np.argsort(rows)
+    matchers = (index.matcher(document_words(index, [one.paper], 0).boosts) for one in group)
+    return np.array([index.scores(one, rows[order])[order.argsort()] for one in matchers])
 
 
 def _vectors(examples: Sequence[Example]) -> Floats:

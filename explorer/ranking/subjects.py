@@ -5,7 +5,7 @@ import numpy as np
 from explorer_index.arrays import Floats
 
 # How many standard deviations above two random papers of the library make two papers one subject.
-SAME_SUBJECT = 0.0
+_SAME_SUBJECT = 0.35
 
 
 def split(vectors: Floats, library_sample: Floats) -> list[list[int]]:
@@ -13,7 +13,7 @@ def split(vectors: Floats, library_sample: Floats) -> list[list[int]]:
     if len(vectors) == 1:
         return [[0]]
     everyday = (library_sample @ library_sample.T)[np.triu_indices(len(library_sample), 1)]
-    threshold = everyday.mean() + SAME_SUBJECT * everyday.std() if len(everyday) else 1.0
+    threshold = everyday.mean() + _SAME_SUBJECT * everyday.std() if len(everyday) else 1.0
     groups = {position: [position] for position in range(len(vectors))}
     likeness = vectors @ vectors.T
     np.fill_diagonal(likeness, -np.inf)

@@ -61,7 +61,9 @@ def test_a_slip_is_corrected_with_a_note(shelf):
     ]
 
 
-@pytest.mark.parametrize("query", ["loss", "plate", "mass", '"difusion"', "CrumbCost", "zarnowiecka"])
+@pytest.mark.parametrize(
+    "query", ["loss", "plate", "mass", '"difusion"', "CrumbCost", "zarnowiecka"]
+)
 def test_real_words_names_and_quoted_words_are_left_alone(shelf, query):
     assert not any("Searched for" in note for note in shelf.search(query).notes)
 

@@ -17,7 +17,8 @@ def test_related_needs_no_model(shelf, model):
     shelf.close()
     model.is_reachable = False
     results = shelf.related("tides")
-    assert (ids(results)[0], results.notes) == ("surge", [])
+    assert ids(results)[0] == "surge"
+    assert results[0].similarity > 0
     assert "because" not in results.to_dicts()[0]
 
 
@@ -126,3 +127,11 @@ def test_compare(shelf):
     assert {term.lower() for term in found["shared"]} == {"moss", "roofs"}
     assert "slate roofs" in found["only_first"]
     assert "Lichen" in found["only_second"]
+
+
+def test_the_nearest_papers_decisions_stand_beside_the_librarys(shelf):
+    assert shelf.show("moss").notes == [
+        "Decisions of the 3 nearest: 2 poster (50% of the library), 1 reject (25% of the library)."
+        " Accepted: 67%, against 75% overall."
+    ]
+    assert shelf.related("bread", where="decision!=oral").notes == []

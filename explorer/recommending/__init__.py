@@ -1,0 +1,1 @@
+"""`related --file`: what a reader of these papers should read next."""

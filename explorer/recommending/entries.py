@@ -1,0 +1,93 @@
+"""Reads a source as examples, without adding it."""
+
+import os
+from dataclasses import dataclass, replace
+
+from explorer import sources
+from explorer.errors import SourceError
+from explorer.formats.record import Broken
+from explorer.ingest.clean import UnusableRecord, to_paper
+from explorer.ingest.intake import skipped
+from explorer.paper import Paper
+from explorer.progress import Progress
+from explorer.ranking.owned import rows_of
+from explorer.ranking.related import Example, examples_at
+from explorer.snapshot import Snapshot
+from explorer.text.wording import counted
+from explorer_index.errors import ModelError
+from explorer_index.preparation import Document
+
+MAX_ENTRIES = 50_000
+_MOST_EXAMPLES = 1500  # more would say no more about a reader's interests
+_BATCH = 64
+
+
+@dataclass(frozen=True)
+class Entries:
+    examples: list[Example]
+    owned: list[int]  # the library's rows that the reader has already
+
+
+def read_entries(
+    snapshot: Snapshot, file: str | os.PathLike[str], embed: bool, notes: list[str]
+) -> Entries:
+    papers = _papers_in(snapshot, sources.identify(file, sources.ReadOptions()), notes)
+    rows = [rows_of(snapshot, paper) for paper in papers]
+    step = -(-len(papers) // _MOST_EXAMPLES)
+    if step > 1:
+        notes.append(f"One entry in {step} was used to find your interests.")
+    examples = [
+        _as_stored(snapshot, paper, found[0]) if found else Example(paper, None, None)
+        for paper, found in zip(papers[::step], rows[::step], strict=True)
+    ]
+    try:
+        examples = _embedded(snapshot, examples) if embed else examples
+    except ModelError as error:
+        notes.append(f"{error} Until then, the entries are matched by keyword only.")
+    return Entries(examples, sorted({row for found in rows for row in found}))
+
+
+def _papers_in(snapshot: Snapshot, source: sources.Source, notes: list[str]) -> list[Paper]:
+    papers, lost = [], []
+    try:
+        for entry in sources.read(source, snapshot.progress):
+            try:
+                if not isinstance(entry, Broken):
+                    papers.append(to_paper(entry.values))
+                elif not entry.harmless:
+                    lost.append(skipped(source, entry, entry.reason))
+            except UnusableRecord as error:
+                lost.append(skipped(source, entry, str(error)))
+            if len(papers) > MAX_ENTRIES:
+                break
+    except SourceError as error:
+        if not papers:
+            raise
+        notes.append(f"{error} The entries before that were used.")
+    if len(papers) > MAX_ENTRIES:
+        raise SourceError(f"{source.name} has over {MAX_ENTRIES:,} entries. Give a part of it.")
+    first_loss = f" At {lost[0].place}: {lost[0].reason}." if lost else ""
+    if not papers:
+        raise SourceError(f"{source.name} gave no papers to go by.{first_loss}")
+    if lost:
+        notes.append(f"Skipped {counted(len(lost), 'record')}.{first_loss}")
+    return papers
+
+
+def _as_stored(snapshot: Snapshot, entry: Paper, row: int) -> Example:
+    """The library's copy has a vector, and often the abstract that the entry lacks."""
+    [stored] = examples_at(snapshot, [row])
+    return replace(stored, paper=replace(stored.paper, id=entry.id or stored.paper.id))
+
+
+def _embedded(snapshot: Snapshot, examples: list[Example]) -> list[Example]:
+    examples = list(examples)
+    lacking = [place for place, example in enumerate(examples) if example.vector is None]
+    for start in range(0, len(lacking), _BATCH):
+        batch = lacking[start : start + _BATCH]
+        texts = [Document(examples[n].paper.title, examples[n].paper.abstract) for n in batch]
+        for place, vector in zip(batch, snapshot.encoder.encode_documents(texts), strict=True):
+            examples[place] = replace(examples[place], vector=vector)
+        if len(lacking) > _BATCH:
+            snapshot.progress(Progress("Embedding your entries", start + len(batch), len(lacking)))
+    return examples
