@@ -24,11 +24,8 @@ def draw_citations(page: Page, citations: Citations) -> None:
     introduced = {hit.paper.id for hit in citations.missing}
     for passage in matched:
         _draw_passage(page, passage, introduced)
-    page.paragraph(
-        f"Checked {counted(len(citations.passages), 'passage')}; "
-        f"nothing in the library is close to {len(citations.passages) - len(matched):,}.",
-        style="dim",
-    )
+    checked = counted(len(citations.passages), "passage")
+    page.paragraph(f"Checked {checked}, and found close papers for {len(matched):,}.", style="dim")
 
 
 def _draw_rule(page: Page, heading: str) -> None:
@@ -38,6 +35,8 @@ def _draw_rule(page: Page, heading: str) -> None:
 def _draw_missing(page: Page, hit: Missing, lead: str) -> None:
     indent, (best, *others) = " " * len(lead), hit.passages
     _draw_hit(page, hit, lead)
+    if hit.named:
+        page.paragraph("The draft uses its name.", indent, "yellow")
     if hit.key:
         page.paragraph(f"Already in your bibliography, as {hit.key}.", indent, "yellow")
     _draw_quoted(page, f"For {best.place}: “{best.text}”", indent)
@@ -52,21 +51,23 @@ def _draw_passage(page: Page, passage: Passage, introduced: set[str]) -> None:
     page.line(page.styled(safe(str(passage.place)), "bold"))
     _draw_quoted(page, passage.text, "  ")
     for hit in passage.results:
-        _draw_suggestion(page, hit)
-        # Why a paper matches is worth the room once, and only if the author may not know it.
-        if hit.passage and not hit.cited and hit.paper.id not in introduced:
-            indent = " " * _MARK_WIDTH
-            page.hanging(_passage_lines(page, hit, indent), indent)
+        # A whole title and why it matches are worth the room once, if the author may not know it.
+        _draw_suggestion(page, hit, in_full=not hit.cited and hit.paper.id not in introduced)
         introduced.add(hit.paper.id)
     page.line()
 
 
-def _draw_suggestion(page: Page, hit: Suggestion) -> None:
-    mark = ("  cited" if hit.cited else "  not cited").ljust(_MARK_WIDTH)
-    name = safe(hit.key or hit.paper.id)
-    label = shortened(hit.paper.label, max(page.width - _MARK_WIDTH - columns_of(name) - 2, 20))
-    mark = page.styled(mark, "dim" if hit.cited else "yellow")
-    page.line(f"{mark}{page.styled(name, 'cyan')}  {label}")
+def _draw_suggestion(page: Page, hit: Suggestion, in_full: bool) -> None:
+    indent, mark = " " * _MARK_WIDTH, ("  cited" if hit.cited else "  not cited").ljust(_MARK_WIDTH)
+    name, room = f"[{hit.key or hit.paper.id}]", page.width - _MARK_WIDTH
+    label = hit.paper.label
+    if not in_full:
+        label = shortened(label, max(room - columns_of(name) - 1, 20))
+    first, *rest = page.fitted(f"{label} {name}", indent)
+    page.line(page.styled(mark, "dim" if hit.cited else "yellow") + first)
+    page.hanging(rest, indent)
+    if in_full and hit.passage:
+        page.hanging(_passage_lines(page, hit, f"{indent}  "), f"{indent}  ")
 
 
 def _draw_quoted(page: Page, text: str, indent: str) -> None:

@@ -16,10 +16,11 @@ from explorer.results import Hit
 @dataclass(frozen=True, kw_only=True)
 class Suggestion(Hit):
     cited: bool  # anywhere in the draft, in any version
+    named: bool  # the passage uses the name that the paper coined
     key: str | None  # its cite key, if the bibliography has it
 
     def to_dict(self) -> dict[str, Any]:
-        return super().to_dict() | {"cited": self.cited, "key": self.key}
+        return super().to_dict() | {"cited": self.cited, "named": self.named, "key": self.key}
 
 
 @dataclass(frozen=True)

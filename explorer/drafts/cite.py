@@ -1,22 +1,20 @@
 """`cite`: what has this draft failed to cite?"""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Sequence
 from itertools import islice
 
 from explorer.drafts.bibliography import Named, keys_of, read_bibliography
-from explorer.drafts.citations import Citations, Passage, Suggestion
+from explorer.drafts.citations import Citations, Passage
 from explorer.drafts.cited import Cited
 from explorer.drafts.claims import claims_of
 from explorer.drafts.limits import MAX_PASSAGES
-from explorer.drafts.matching import close_papers
+from explorer.drafts.matching import match_claims
 from explorer.drafts.missing import most_missed
 from explorer.drafts.own_paper import own_rows
 from explorer.drafts.reading import read_draft
+from explorer.drafts.suggestions import suggestions
 from explorer.errors import ExplorerError
-from explorer.paper import Paper
 from explorer.ranking.choices import Choices
-from explorer.ranking.hits import Candidate, hits_of
-from explorer.ranking.owned import is_same_work
 from explorer.snapshot import Snapshot
 from explorer.store.papers import papers_at
 
@@ -39,33 +37,24 @@ def cite(
     bibliography = read_bibliography(draft, folder, bib, snapshot.progress)
     cited = Cited(snapshot, draft, bibliography)
 
-    found = list(close_papers(snapshot, claims, choices, draft.notes))
-    papers = papers_at(snapshot.db, {candidate.row for close in found for candidate in close})
+    matches = match_claims(snapshot, claims, choices, draft.notes)
+    papers = papers_at(snapshot.db, {candidate.row for best in matches.best for candidate in best})
     own = papers_at(snapshot.db, own_rows(snapshot, draft, papers))
     if own_paper := next(iter(own.values()), None):
         draft.note(
             f'The library has this draft\'s own paper, "{own_paper.label}" ({own_paper.id}). '
             "It is not suggested."
         )
-    passages = []
-    for claim, close in zip(claims, found, strict=True):
-        others = (candidate for candidate in close if candidate.row not in own)
-        kept = list(islice(_one_version_each(others, papers), choices.limit))
-        results = [
-            Suggestion(**vars(hit), cited=cited.has(row, hit.paper), key=cited.keys.get(row))
-            for hit, row in zip(hits_of(snapshot, kept, False), (c.row for c in kept), strict=True)
-        ]
-        passages.append(Passage(claim.text, *claim.place, results))
+    others = {row: paper for row, paper in papers.items() if row not in own}
+    passages = [
+        Passage(
+            claim.text,
+            *claim.place,
+            list(islice(suggestions(snapshot, claim, best, others, cited), choices.limit)),
+        )
+        for claim, best in zip(claims, matches.best, strict=True)
+    ]
     in_use = [*draft.keys, *(key for entry in bibliography.entries for key in keys_of(entry))]
-    notes = list(dict.fromkeys(draft.notes))
-    return Citations(most_missed(passages), passages, own_paper, in_use, draft.files, notes)
-
-
-def _one_version_each(
-    close: Iterator[Candidate], papers: Mapping[int, Paper]
-) -> Iterator[Candidate]:
-    seen: list[Paper] = []
-    for candidate in close:
-        if not any(is_same_work(papers[candidate.row], paper) for paper in seen[-10:]):
-            seen.append(papers[candidate.row])
-            yield candidate
+    on_subject = {papers[row].id: cosine for row, cosine in matches.on_subject.items()}
+    missing = most_missed(claims, passages, on_subject)
+    return Citations(missing, passages, own_paper, in_use, draft.files, draft.notes)

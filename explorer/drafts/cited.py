@@ -1,30 +1,25 @@
 """Which of the library's papers a draft already cites."""
 
-import re
-from itertools import accumulate
-
 from explorer.drafts.bibliography import Bibliography, keys_of
 from explorer.drafts.draft import Draft
+from explorer.drafts.printed_list import PrintedList
 from explorer.paper import Paper
 from explorer.ranking.owned import rows_of
 from explorer.snapshot import Snapshot
 from explorer.store import keys
 from explorer.store.papers import papers_at
-from explorer.text.folding import fold, squash
+from explorer.text.folding import fold
 from explorer.text.mentions import identifiers_mentioned
 from explorer.text.suggestions import nearest
 from explorer.text.wording import counted
 
 _EVERYTHING = "*"  # as in \nocite{*}
 _MOST_UNKNOWN_KEYS = 8
-# A printed title stands between two of these; a colon may open one, but only leads to a subtitle.
-_BOUNDARY = re.compile(r"""([.,:;?!"“”‘’'()\[\]<>\n。，])""")
-_SHORTEST_TITLE = 12  # letters
 
 
 class Cited:
     def __init__(self, snapshot: Snapshot, draft: Draft, bibliography: Bibliography) -> None:
-        self._printed = _PrintedList("\n".join(draft.references))
+        self._printed = PrintedList("\n".join(draft.references))
         self._rows = _rows_mentioned(snapshot, draft)
         self.keys: dict[int, str] = {}  # of the papers in the bibliography, cited or not
         used = {key.lower() for key in (*draft.keys, *draft.possible_keys)}
@@ -33,7 +28,7 @@ class Cited:
             own = keys_of(entry)
             known.update(key.lower() for key in own)
             is_cited = _EVERYTHING in used or any(key.lower() in used for key in own)
-            is_cited = is_cited or self._printed.has(entry.title)
+            is_cited = is_cited or self._printed.has(entry)
             rows = rows_of(snapshot, entry, retitled=is_cited)
             self._rows.update(rows if is_cited else ())
             self.keys |= {row: own[0] for row in rows if own and (is_cited or row not in self.keys)}
@@ -47,30 +42,7 @@ class Cited:
         _note_unknown(draft, bibliography, known | {key.lower() for key in draft.printed_keys})
 
     def has(self, row: int, paper: Paper) -> bool:
-        return row in self._rows or self._printed.has(paper.title)
-
-
-class _PrintedList:
-    """A list of references as it is printed, in any style, which is searched for titles."""
-
-    def __init__(self, text: str) -> None:
-        parts = _BOUNDARY.split(text)
-        pieces = [squash(piece) for piece in parts[::2]]
-        self._letters = "".join(pieces)
-        offsets = list(accumulate(map(len, pieces)))
-        self._starts = {0, *offsets}
-        self._ends = {
-            at for at, mark in zip(offsets, [*parts[1::2], ""], strict=True) if mark != ":"
-        }
-
-    def has(self, title: str) -> bool:
-        wanted, start = squash(title), -1
-        while (
-            len(wanted) >= _SHORTEST_TITLE and (start := self._letters.find(wanted, start + 1)) >= 0
-        ):
-            if start in self._starts and start + len(wanted) in self._ends:
-                return True
-        return False
+        return row in self._rows or self._printed.has(paper)
 
 
 def _rows_mentioned(snapshot: Snapshot, draft: Draft) -> set[int]:

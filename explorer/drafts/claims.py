@@ -3,7 +3,8 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import accumulate
 
 from explorer.drafts.draft import Draft, Line, Place
@@ -11,22 +12,25 @@ from explorer.text.sentences import sentences_of
 from explorer.text.stopwords import ACADEMIC_WORDS
 from explorer.text.terms import stem_of, terms_of
 
-# In words. One sentence is often too little to search by, and a paragraph makes several claims.
-_ENOUGH = 22
-_FRAGMENT = 10
-_MOST = 70
+# In stems. A sentence is the unit that a citation backs, unless it says too little to search by.
+_THIN = 7
+_SHORT_PARAGRAPH = 22  # this makes one point, in however many sentences
+_MOST = 36
 _LONGEST_SENTENCE = 1_500  # characters; text with no full stops is cut here
 _FEWEST_TERMS = 3
 
+# By key, by number, as "(Quill, 2021)" and as "Quill et al. (2021)".
 _CITATION = re.compile(
     r"""\s?(?: \[@[^\[\]]*\] | (?<!\S)@\w[\w:-]* | \[\d[\d,;\s–-]*\]
-    | \((?=[^()]*?[^\W\d][.,]*\ (?:19|20)\d\d[a-z]?[,;)])[^()]{1,400}\)
-    | (?:\b[A-Z][\w-]{1,30}(?:\ et\ al\.|\ (?:and|&)\ [A-Z][\w-]+)?\ )\((?:19|20)\d\d[a-z]?\) )""",
+    | [(\[](?=[^()\[\]]{0,400}?[^\W\d][.,]*\ (?:19|20)\d\d[a-z]?[,;)\]])[^()\[\]]{1,400}[)\]]
+    | \b[A-Z][\w-]{1,30}(?:\ et\ al\.|\ (?:and|&)\ [A-Z][\w-]+)?
+      \ [(\[](?:19|20)\d\d[a-z]?[)\]] )""",
     re.X,
 )
 _CITATION_AS_SUBJECT = re.compile(r"(?<=[a-z)\]]{2}[.!?]) (?=(?:\[@[^\[\]]*\]|@\S+) [a-z])")
 _REFERS_BACK = re.compile(
-    r"(?:This(?! paper| work)|These|That|Those|Such|It|Its|They|Their|Both|Neither)\b"
+    r"(?:This(?! paper| work)|These|That|Those|Such|It(?! is| has been)|Its|They|Their|Both"
+    r"|Neither)\b"
     r"|For (?:example|instance)|In (?:particular|other words)|Specifically"
 )
 _PART = r"(?:Section|Sec\.|Table|Figure|Fig\.|Appendix|Chapter|Algorithm|§) ?(?:…|[\dA-Z][\d.]*\b)"
@@ -46,11 +50,16 @@ _COMMON_STEMS = frozenset(map(stem_of, ACADEMIC_WORDS))
 class Claim:
     text: str
     place: Place
+    paragraph: int = 0
 
-    @property
+    @cached_property
     def query(self) -> str:
         """Authors' names and cite keys would only distract the ranker."""
         return _CITATION.sub("", self.text).replace("…", "").strip()
+
+    @cached_property
+    def stems(self) -> list[str]:
+        return terms_of(self.query).stems
 
     @property
     def has_citation(self) -> bool:
@@ -58,20 +67,21 @@ class Claim:
 
 
 def claims_of(draft: Draft) -> Iterator[Claim]:
-    for paragraph in draft.paragraphs:
-        for claim in _grouped(paragraph):
-            stems = terms_of(claim.query).stems
-            words = {stem for stem in stems if not stem[0].isdigit()}
-            is_prose = sum(stem[0].isdigit() for stem in stems) < len(stems) / 2
-            if is_prose and len(words) >= _FEWEST_TERMS and not words <= _COMMON_STEMS:
-                yield claim
+    for number, paragraph in enumerate(draft.paragraphs):
+        for claim in _grouped(list(_sentences(paragraph))):
+            words = [stem for stem in claim.stems if not stem[0].isdigit()]
+            is_prose = len(set(words)) >= _FEWEST_TERMS and len(words) > len(claim.stems) / 2
+            if is_prose and not _COMMON_STEMS.issuperset(words):
+                yield replace(claim, paragraph=number)
 
 
-def _grouped(paragraph: list[Line]) -> Iterator[Claim]:
+def _grouped(sentences: list[Claim]) -> Iterator[Claim]:
+    is_short = sum(len(sentence.stems) for sentence in sentences) <= _SHORT_PARAGRAPH
     held: Claim | None = None
-    for sentence in _sentences(paragraph):
+    for sentence in sentences:
         is_signpost = _SIGNPOST.match(sentence.text) is not None
-        if held and not is_signpost and _continues(held, sentence):
+        has_room = held and len(held.text) < _LONGEST_SENTENCE and not is_signpost
+        if held and has_room and (is_short or _continues(held, sentence)):
             held = Claim(f"{held.text} {sentence.text}", held.place)
             continue
         if held:
@@ -82,13 +92,8 @@ def _grouped(paragraph: list[Line]) -> Iterator[Claim]:
 
 
 def _continues(held: Claim, sentence: Claim) -> bool:
-    before, added = (len(terms_of(claim.query).words) for claim in (held, sentence))
-    if before + added > _MOST or held.place.file != sentence.place.file:
-        return False
-    if min(before, added) < _FRAGMENT or _REFERS_BACK.match(sentence.text):
-        return True
-    # A sentence that cites is a claim of its own, and would hide its neighbour's lack of a source.
-    return before < _ENOUGH and not (held.has_citation or sentence.has_citation)
+    sizes = len(held.stems), len(sentence.stems)
+    return sum(sizes) <= _MOST and (min(sizes) < _THIN or bool(_REFERS_BACK.match(sentence.text)))
 
 
 def _sentences(paragraph: list[Line]) -> Iterator[Claim]:

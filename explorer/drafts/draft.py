@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
+_LONGEST_TITLE = 50  # words, with the authors
 _NUMBERING = r"(?:(?:\d{1,2}|[A-Z]|[IVX]{1,4})(?:\.\d{1,2})*\.?\s+)?"
 _SECTIONS = {
     "abstract": "abstract|summary",
@@ -41,7 +42,7 @@ class Line(NamedTuple):
 class Draft:
     name: str  # what messages call it
     title: str = ""
-    masthead: list[str] = field(default_factory=list)  # a PDF's lines above its abstract
+    masthead: list[str] = field(default_factory=list)  # lines among which the title stands
     abstract: str = ""
     paragraphs: list[list[Line]] = field(default_factory=list)
     keys: dict[str, Place] = field(default_factory=dict)  # each where it is first cited
@@ -65,6 +66,13 @@ class Draft:
             self.paragraphs.append(tidy)
             if self.section == "abstract" and not self.abstract:
                 self.abstract = text
+
+    def guess_title(self) -> None:
+        """With nothing to mark it, a title is a short first paragraph that is no sentence."""
+        if not self.title and len(self.paragraphs) > 1:
+            lines = [line.text for line in self.paragraphs[0]]
+            if len(" ".join(lines).split()) <= _LONGEST_TITLE and lines[-1][-1] not in ".:。":
+                self.masthead = lines
 
     def cite(self, keys: Iterable[str], place: Place) -> str:
         """Record a citation, and return the form in which it stands in the prose."""

@@ -4,6 +4,7 @@ import posixpath
 import re
 from itertools import groupby
 from pathlib import Path
+from typing import NamedTuple
 
 from explorer.drafts import latex_commands as known
 from explorer.drafts import limits
@@ -15,11 +16,17 @@ from explorer.text.latex import from_latex
 
 _GAP = "…"  # stands for maths or a cross-reference
 _PLAIN_MATHS = re.compile(r"\$([A-Za-z]|[\d.,]+(?:\\%)?)\$")  # as in "$k$-means" and "$65\%$"
-_MACRO_NAME = re.compile(r"\{?\s*\\([A-Za-z@]+)(?:\s*\})?")
+_MACRO_NAME = re.compile(r"[{=]?\s*\\([A-Za-z@]+)(?:\s*\})?")
 _PARAMETERS = re.compile(r"((?:#\d)+)")
 _BARE_FILE_NAME = re.compile(r"([\w./-]+)")
-_GLOBAL_NOTE = re.compile(r"(\([^()]{0,200}\))(?=[(\[{])")
+_GLOBAL_NOTE = re.compile(r"(\([^()]{0,200}\)|<[^<>]{0,200}>)(?=[(\[{])")  # of \cites, and apacite
 _UNKNOWN_COMMAND = re.compile(r"\\[A-Za-z@]+|[{}]")
+
+
+class _Macro(NamedTuple):
+    arity: int = 0
+    default: str | None = None  # of the first argument, which is then optional
+    body: str = ""
 
 
 def read(draft: Draft, text: str, folder: Folder, path: Path | None) -> None:
@@ -33,13 +40,13 @@ class _Reader:
         self._draft, self._folder, self._open_files = draft, folder, open_files
         self._pieces: list[Line] = []  # of the paragraph so far, still with accents as commands
         self._silent_until: str | None = None  # the environment whose text is being passed over
-        self._macros: dict[str, tuple[int, str | None, str]] = {}  # arity, default, body
+        self._macros: dict[str, _Macro] = {}
         self._expanding: list[str] = []
         self._depth = self._characters = self._inputs = self._expansions = 0
 
     def read_file(self, source: Source) -> None:
         if "\\begin{document}" in source.text:
-            self._silent_until = "document"
+            self._silent_until = self._silent_until or "document"
         self._read(source)
 
     def end_paragraph(self) -> None:
@@ -81,7 +88,7 @@ class _Reader:
             act((source.argument() or "").strip(), source, place)
         elif known.DEFINITION.fullmatch(name):
             self._define(source)
-        elif known.CITATION.fullmatch(name):
+        elif known.CITATION.fullmatch(name) and not self._macros.get(name, _Macro()).arity:
             self._cite(name, source, place)
         elif name in known.INPUTS or name in known.IMPORTS:
             within = source.argument() if name in known.IMPORTS else None
@@ -95,12 +102,13 @@ class _Reader:
         elif known.HEADING.fullmatch(name):
             self.end_paragraph()
             self._draft.add_heading(self._argument_as_text(source, place))
-        elif name == "footnote":  # it would cut its sentence in two
+        elif name in known.ASIDES:
             self._draft.references.append(self._argument_as_text(source, place))
         elif name in ("url", "href", "doi"):
             self._draft.references.append((source.argument() or "").replace("\\", ""))
         elif name == "iffalse":
-            source.skip_false_branch()
+            if not source.skip_false_branch():
+                self._draft.note(f"\\iffalse ({place}) never ends, which hides the rest. Add \\fi.")
         elif name == "endinput":
             source.skip_rest()
         elif name == "let":
@@ -127,7 +135,7 @@ class _Reader:
 
     def _begin(self, environment: str, source: Source, place: Place) -> None:
         kind = environment.rstrip("*")
-        if environment == "document":
+        if environment == "document" == self._silent_until:
             self._silent_until = None
         elif self._silent_until:
             return
@@ -160,7 +168,7 @@ class _Reader:
 
     def _cite(self, name: str, source: Source, place: Place) -> None:
         takes_many, keys = name.endswith("cites"), []
-        while takes_many and source.take(_GLOBAL_NOTE):
+        while source.take(_GLOBAL_NOTE):
             pass
         source.options()
         while (listed := source.argument()) is not None:
@@ -178,7 +186,7 @@ class _Reader:
         if count and count.strip() in tuple("123456789"):
             arity = int(count)
         if (body := source.argument()) is not None and name:
-            self._macros[name] = (arity, default, re.sub(r"%?\n\s*", " ", body))
+            self._macros[name] = _Macro(arity, default, re.sub(r"%?\n\s*", " ", body))
 
     def _expand(self, name: str, source: Source, place: Place) -> None:
         arity, default, body = self._macros[name]
@@ -233,4 +241,4 @@ def _listed(argument: str | None) -> list[str]:
 
 def _plain(pieces: list[Line]) -> str:
     text = from_latex("".join(piece.text for piece in pieces), is_source=True)
-    return _UNKNOWN_COMMAND.sub("", text)
+    return _UNKNOWN_COMMAND.sub("", text).replace("~", " ")

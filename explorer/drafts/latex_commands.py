@@ -10,6 +10,7 @@ INPUTS = ("input", "include", "subfile")
 IMPORTS = ("import", "subimport", "inputfrom", "includefrom")  # these take a folder first
 BIBLIOGRAPHIES = ("bibliography", "addbibresource", "addglobalbib")
 TITLES = ("title", "icmltitle")
+ASIDES = ("footnote", "footnotetext", "caption", "subcaption")  # read only for what they cite
 BREAKS = ("par", "item", "bibitem", "maketitle", "newpage", "clearpage")
 
 # Their text is no prose, though a citation in a caption or a table still counts.
@@ -25,14 +26,15 @@ MATHS = re.compile(
 LAYOUT_ARGUMENTS = {"thebibliography": 1, "minipage": 1, "multicols": 1, "restatable": 2}
 
 _UNPRINTED_BY_COUNT = {
+    0: "xspace",
     1: """documentclass usepackage RequirePackage bibliographystyle label index pagestyle
         thispagestyle vspace hspace color includegraphics graphicspath hypersetup author date
         thanks affiliation affil address institute institution email orcid keywords textcolor
-        colorbox todo marginpar caption captionsetup setcitestyle citestyle ensuremath
+        colorbox todo marginpar texorpdfstring captionsetup setcitestyle citestyle ensuremath
         icmltitlerunning icmlkeywords titlerunning authorrunning shorttitle ccsdesc acks
         pagenumbering linespread phantom scalebox sout lstinputlisting bibinfo bibfield""",
     2: """setlength addtolength setcounter addtocounter newtheorem DeclareMathOperator resizebox
-        fontsize rule icmlauthor icmlaffiliation icmlcorrespondingauthor markboth captionof""",
+        fontsize rule icmlauthor icmlaffiliation icmlcorrespondingauthor markboth""",
     3: "definecolor newenvironment renewenvironment addcontentsline",
 }
 # How many arguments to pass over. Of any other command, the name goes and the arguments stay.

@@ -60,14 +60,16 @@ class Source:
         self.position = end + 1
         return self.text[start + 1 : end]
 
-    def skip_false_branch(self) -> None:
+    def skip_false_branch(self) -> bool:
+        """False if it never ends."""
         depth = 0
         for match in _CONDITION.finditer(self.text, self.position):
             if not depth and not match["opens"]:
                 self.position = match.end()
-                return
+                return True
             depth += bool(match["opens"]) - bool(match["ends"])
         self.skip_rest()
+        return False
 
     def skip_rest(self) -> None:
         self.position = len(self.text)

@@ -6,12 +6,14 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from explorer.drafts.draft import Draft, Line, Place, section_named
+from explorer.drafts.latex_commands import FLOAT, MATHS
 
 _FRONT_MATTER = re.compile(r"---[ \t]*\n(?=[\w-]+:)(.*?)\n(?:---|\.\.\.)[ \t]*$", re.S | re.M)
 _SETTING = re.compile(r"^([\w-]+):[ \t]*[|>]?-?(.*(?:\n[ \t-].*)*)", re.M)
 _UNPRINTED = re.compile(
     r"<!--.*?(?:-->|\Z) | \$\$(?:(?!\n\n)[^$])++\$\$ | ^\\\[(?:[^\\]|\\[^\[\]])*+\\\]"
-    r"| ^\\begin\{(\w+\*?)\}(?:(?!\n\n|\\begin\{\1\}).)*?\\end\{\1\}",
+    rf"| ^\\begin\{{((?:{MATHS.pattern}|{FLOAT.pattern})\*?)\}}"
+    r"  (?:(?!\n\n|\\begin\{\1\}).)*?\\end\{\1\}",
     re.S | re.X | re.M,
 )
 _EMPTIED = "\x01"  # holds the place of a line of those, which would otherwise end its paragraph
@@ -27,7 +29,6 @@ _MATHS = re.compile(r"\$(?=\S)[^$]*+(?<=\S)\$(?!\d)|\\\((?:[^\\]|\\[^()])*+\\\)"
 _MARKUP = re.compile(
     r"</?[A-Za-z][^<>]*>|\[\^[^\[\]]*\]:?|\{[#.][^{}]*\}|^:::.*|(?<!\w)_+|(?<!_)_++(?!\w)|[*`\x01]|~~"
 )
-_LONGEST_TITLE = 30  # words
 
 
 def read(draft: Draft, text: str, *, is_plain: bool) -> None:
@@ -51,23 +52,23 @@ def read(draft: Draft, text: str, *, is_plain: bool) -> None:
             draft.add_heading(heading)
         elif opening.type == "paragraph_open":
             _add_block(draft, lines)
-    if not draft.title and len(draft.paragraphs) > 1:
-        first = " ".join(line.text for line in draft.paragraphs[0])
-        if len(first.split()) <= _LONGEST_TITLE and not re.search(r"[.:。]", first[-1]):
-            draft.title = first
+    draft.guess_title()
 
 
 def with_citations(draft: Draft, text: str, place: Place) -> str:
     """Record the text's citations, and write each in the one form. Line breaks are kept."""
+    line, counted_to = place.line, 0
 
     def rewritten(match: re.Match[str]) -> str:
+        nonlocal line, counted_to
+        line, counted_to = line + text.count("\n", counted_to, match.start()), match.start()
         keys = [braced or bare for braced, bare in re.findall(_KEY, match[0])]
         if match["listed"] is not None:
             keys = match["listed"].split(",")
         elif match["bracketed"] is None:
             draft.possible_keys.update(keys)
             return match[0]
-        cited = draft.cite((key for key in keys if not _CROSS_REFERENCE.match(key)), place)
+        cited = draft.cite((key for key in keys if not _CROSS_REFERENCE.match(key)), Place(line))
         return (cited or "…") + "\n" * match[0].count("\n") if keys else match[0]
 
     return _CITATION.sub(rewritten, text)

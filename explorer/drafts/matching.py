@@ -1,60 +1,110 @@
-"""Each claim's close papers."""
+"""Each claim's nearest papers, and which of them are close."""
 
+import math
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain, groupby
 
 import numpy as np
 
 from explorer.drafts.claims import Claim
 from explorer.progress import Progress
-from explorer.ranking.choices import Choices, Mode
+from explorer.ranking.choices import Choices
 from explorer.ranking.closeness import count_close
-from explorer.ranking.fusion import Probe, cosines, rank
+from explorer.ranking.fusion import Probe, Ranked, cosines, rank
 from explorer.ranking.hits import Candidate, candidates_of, workable_mode
-from explorer.ranking.scope import scope_of
-from explorer.ranking.words import query_words
+from explorer.ranking.scope import as_rows, scope_of
+from explorer.ranking.words import Words, query_words
 from explorer.snapshot import Snapshot
 from explorer.text.wording import unreadable_script
-from explorer_index.arrays import Floats
+from explorer_index.arrays import Floats, normalised
 from explorer_index.errors import ModelError
 from explorer_index.writing_systems import main_script
 
 _BATCH = 64
 _SPARE = 3  # the draft's own paper, and second versions of others, are taken out afterwards
+_CONTEXT = (
+    0.3  # the paragraph's weight beside the claim's: it says which "twin" or "judge" is meant
+)
+# Any sentence of a field is near many of its papers. So a match must also be very near, in standard
+# deviations above chance, or score about as well as the best of so many papers would by luck.
+_VERY_NEAR = 4.0
+_OF_THE_LUCKY_SCORE = 0.85
 
 
-def close_papers(
+@dataclass(frozen=True)
+class Matches:
+    best: list[list[Candidate]]  # for each claim, the top of its ranking, close or not
+    on_subject: dict[int, float]  # those rows' cosines to the draft as a whole, where known
+
+
+def match_claims(
     snapshot: Snapshot, claims: Sequence[Claim], choices: Choices, notes: list[str]
-) -> Iterator[list[Candidate]]:
+) -> Matches:
     mode = workable_mode(snapshot, choices.mode, notes)
     scope, limit = scope_of(snapshot, choices.where, notes), choices.limit + _SPARE
+    vectors = {} if mode == "keyword" else _embedded(snapshot, claims, notes)
+    contexts = {
+        paragraph: normalised(np.mean(known, axis=0))
+        for paragraph, group in groupby(claims, lambda claim: claim.paragraph)
+        if (known := [vectors[claim.query] for claim in group if claim.query in vectors])
+    }
+    best = []
+    for claim in chain.from_iterable(_batches(snapshot, claims, "Matching passages")):
+        words = query_words(snapshot.keywords, claim.query)
+        if (vector := vectors.get(claim.query)) is None:
+            probe = Probe(None, words)
+        else:
+            in_context = normalised(vector + _CONTEXT * contexts[claim.paragraph])
+            probe = Probe(in_context, None if mode == "semantic" else words)
+        best.append(_judged(snapshot, rank(snapshot, probe, scope, limit), vector, words, limit))
+    if not vectors:
+        return Matches(best, {})
+    rows = sorted({one.row for found in best for one in found if one.similarity is not None})
+    subject = normalised(np.mean(list(vectors.values()), axis=0))
+    likeness = cosines(snapshot, subject, as_rows(rows)).tolist()
+    return Matches(best, dict(zip(rows, likeness, strict=True)))
+
+
+def _judged(
+    snapshot: Snapshot, ranked: Ranked, vector: Floats | None, words: Words, limit: int
+) -> list[Candidate]:
+    similarities = np.full(len(ranked.rows), np.nan, np.float32)
+    if vector is not None:
+        similarities = cosines(snapshot, vector, ranked.rows)
+    close = count_close(snapshot, ranked.rows, similarities, words)
+    found = candidates_of(ranked, similarities, close, words, limit)
+    return [replace(one, close=one.close and _stands_out(snapshot, one)) for one in found]
+
+
+def _stands_out(snapshot: Snapshot, candidate: Candidate) -> bool:
+    if candidate.similarity is None or not (chance := snapshot.chance):
+        return True
+    lucky_score = math.sqrt(2 * math.log(snapshot.size))
+    return candidate.similarity >= chance.best + _VERY_NEAR * chance.spread or (
+        "words" not in candidate.parts or candidate.score >= _OF_THE_LUCKY_SCORE * lucky_score
+    )
+
+
+def _batches(snapshot: Snapshot, claims: Sequence[Claim], task: str) -> Iterator[Sequence[Claim]]:
     for start in range(0, len(claims), _BATCH):
         if len(claims) > _BATCH:
-            snapshot.progress(Progress("Checking passages", start, len(claims)))
-        texts = [claim.query for claim in claims[start : start + _BATCH]]
-        try:
-            vectors = _embedded(snapshot, texts, mode, notes)
-        except ModelError as error:
-            notes.append(f"{error} Until then, passages are matched by keyword only.")
-            vectors, mode = {}, "keyword"
-        for text in texts:
-            vector, words = vectors.get(text), query_words(snapshot.keywords, text)
-            probe = Probe(vector, None if mode == "semantic" and vector is not None else words)
-            ranked = rank(snapshot, probe, scope, limit)
-            similarities = np.full(len(ranked.rows), np.nan, np.float32)
-            if vector is not None:
-                similarities = cosines(snapshot, vector, ranked.rows)
-            close = count_close(snapshot, ranked.rows, similarities, words)
-            yield candidates_of(ranked, similarities, close, words, min(close, limit))
+            snapshot.progress(Progress(task, start, len(claims)))
+        yield claims[start : start + _BATCH]
 
 
-def _embedded(
-    snapshot: Snapshot, texts: Sequence[str], mode: Mode, notes: list[str]
-) -> dict[str, Floats]:
-    """The vectors of those texts that the model can read."""
-    if mode == "keyword":
+def _embedded(snapshot: Snapshot, claims: Sequence[Claim], notes: list[str]) -> dict[str, Floats]:
+    """The vectors of those queries that the model can read."""
+    try:
+        known = snapshot.encoder.scripts
+    except ModelError as error:
+        notes.append(f"{error} Until then, passages are matched by keyword only.")
         return {}
-    scripts = {text: main_script(text) for text in texts}
-    for script in sorted(set(scripts.values()).difference(snapshot.encoder.scripts)):
+    scripts = {claim.query: main_script(claim.query) for claim in claims}
+    for script in sorted(set(scripts.values()).difference(known)):
         notes.append(unreadable_script(script, "those passages were matched"))
-    readable = [text for text, script in scripts.items() if script in snapshot.encoder.scripts]
-    return dict(zip(readable, snapshot.embed(readable), strict=True))
+    vectors: dict[str, Floats] = {}
+    for batch in _batches(snapshot, claims, "Reading passages"):
+        texts = [claim.query for claim in batch if scripts[claim.query] in known]
+        vectors.update(zip(texts, snapshot.embed(texts), strict=True))
+    return vectors

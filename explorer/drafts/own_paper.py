@@ -8,7 +8,7 @@ from explorer.ranking.owned import is_same_work, rows_of, word_runs
 from explorer.snapshot import Snapshot
 from explorer.store.papers import papers_at
 
-# The share of a paper's runs of three words that the draft has. Papers on one subject share 5%.
+# The share of a paper's runs of three words that the draft has.
 _IN_THE_ABSTRACT = 0.35
 _ANYWHERE = 0.6
 _FEWEST_RUNS = 25
@@ -17,7 +17,11 @@ _TITLE_LINES = 4
 
 def own_rows(snapshot: Snapshot, draft: Draft, near: Mapping[int, Paper]) -> list[int]:
     """By its title, or among the `near` papers by the wording of its abstract."""
-    titles = [draft.title, *(" ".join(draft.masthead[: n + 1]) for n in range(_TITLE_LINES))]
+    titles = [draft.title] + [
+        " ".join(draft.masthead[start : start + length + 1])
+        for start in range(len(draft.masthead))
+        for length in range(_TITLE_LINES)
+    ]
     rows = {
         row
         for title in set(titles)

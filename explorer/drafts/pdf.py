@@ -18,6 +18,9 @@ _RUN_IN_ABSTRACT = re.compile(r"Abstract ?[.:—–]\s*", re.I)
 _MARGIN_NUMBER = re.compile(r"^\d{1,4}(?: |$)")
 _ENDS_SENTENCE = re.compile(r"[.!?:。][\"”’)]?$")
 _FULL_LINE = 0.8  # of the usual length
+_SCRAP = 0.75  # of that; an abstract may be set narrower than the rest
+_MASTHEAD = 30  # lines, at most
+_TOP = 4  # lines taken for it, where no abstract follows
 _EDGE = 2  # lines at the top and the foot of a page, where running heads are
 
 
@@ -32,10 +35,9 @@ def read(draft: Draft, stream: BinaryIO) -> None:
     if blank := sum(not page.strip() for page in pages):
         draft.note(f"{draft.name} has {counted(blank, 'page')} with no text, blank or scanned.")
     full = _FULL_LINE * quantiles([0, *(len(line.text) for line in lines)], n=4)[-1]
-    draft.title = lines[0].text
-    if opening := next((n for n, line in enumerate(lines[:30]) if _opens_abstract(line.text)), 0):
-        # Above it stand the title and the authors, with no sign of where one ends.
-        draft.masthead, lines = [line.text for line in lines[:opening]], lines[opening:]
+    # Above the abstract stand the title and the authors, with no sign of where one ends.
+    opening = next((n for n, line in enumerate(lines[:_MASTHEAD]) if _opens_abstract(line.text)), 0)
+    draft.masthead, lines = [line.text for line in lines[: opening or _TOP]], lines[opening:]
     block: list[Line] = []
     for line in lines:
         if run_in := _RUN_IN_ABSTRACT.match(line.text):
@@ -51,10 +53,13 @@ def read(draft: Draft, stream: BinaryIO) -> None:
             block.append(line)
         else:
             ends_sentence = _ENDS_SENTENCE.search(line.text) is not None
-            # A short line in mid-sentence is a formula, a table's row or a figure's label.
-            if ends_sentence or not is_short or _is_wordy(line.text):
+            # A short line that ends no sentence is a formula, a table's row or a figure's label,
+            # unless it leads up to one.
+            follows_prose = bool(block) and len(block[-1].text) >= full
+            is_scrap = len(line.text) < _SCRAP * full and not follows_prose
+            if ends_sentence or not is_short or (_is_wordy(line.text) and not is_scrap):
                 block.append(line)
-            if is_short and ends_sentence:
+            if ends_sentence and (is_short or _CAPTION.match(block[0].text)):
                 _add_block(draft, block)
     _add_block(draft, block)
 

@@ -18,11 +18,12 @@ _LATEX_SUFFIXES = (".tex", ".ltx", ".latex")
 _MARKDOWN_SUFFIXES = (".md", ".markdown", ".qmd", ".rmd")
 _LATEX_SIGN = re.compile(
     r"\\(?:documentclass|begin|(?:sub)*section|chapter|paragraph|input|include|bibliography"
-    r"|label|ref|emph|text(?:bf|it)|[A-Za-z]{0,12}[cC]ite[a-z]{0,12})\*?[\[{]"
+    r"|title|label|ref|emph|text(?:bf|it)|[A-Za-z]{0,12}[cC]ite[a-z]{0,12})\*?[\[{(<]"
 )
 _MARKDOWN_SIGN = re.compile(r"^(?:#{1,6} |```)|\[@", re.M)
 _FILE_ENDING = re.compile(r"\.[A-Za-z]\w{0,7}$")
 _FEWEST_WORDS = 4
+_LONGEST_NAME = 1_000
 
 
 def read_draft(given: str | os.PathLike[str] | None, text: str | None) -> tuple[Draft, Folder]:
@@ -48,8 +49,10 @@ def _is_prose(given: str) -> bool:
     """A name with spaces is still a name if it ends like one, or if something is called so."""
     if "\n" in given or not given.strip():
         return True
-    is_wordy = len(given.split()) >= _FEWEST_WORDS or _LATEX_SIGN.search(given) is not None
-    return is_wordy and not _FILE_ENDING.search(given) and not os.path.lexists(given)
+    if os.path.lexists(given):
+        return False
+    is_wordy = len(given.split()) >= _FEWEST_WORDS or _LATEX_SIGN.search(given) or "。" in given
+    return len(given) > _LONGEST_NAME or (bool(is_wordy) and not _FILE_ENDING.search(given))
 
 
 def _existing(given: str) -> Path:
@@ -89,7 +92,10 @@ def _read_text(draft: Draft, text: str, folder: Folder, path: Path | None) -> No
     is_markdown = suffix in _MARKDOWN_SUFFIXES or (
         _MARKDOWN_SIGN.search(text) is not None and "\\begin{document}" not in text
     )
-    if suffix in _LATEX_SUFFIXES or (not is_markdown and _LATEX_SIGN.search(text)):
+    if suffix in _LATEX_SUFFIXES:
         latex.read(draft, text, folder, path)
+    elif not is_markdown and _LATEX_SIGN.search(text):
+        # It may be prose with one \cite in it, where "95%" opens no comment.
+        latex.read(draft, re.sub(r"(?<=\d)%(?=.)", r"\\%", text), folder, path)
     else:
         markdown.read(draft, text, is_plain=not is_markdown)

@@ -29,6 +29,7 @@ def read(draft: Draft, stream: BinaryIO) -> None:
         text = _text(paragraph)
         check_length(length := length + len(text), draft.name)
         _add(draft, paragraph, Line(with_citations(draft, text, Place(number)), Place(number)))
+    draft.guess_title()
     draft.references += [_text(note) for part in notes for note in part]
     # Zotero, Mendeley and EndNote keep each cited paper's title and DOI in a field's code.
     codes = (code for part in (body, *notes) for code in part.iterfind(".//{*}instrText"))

@@ -12,12 +12,13 @@ from explorer.store.papers import papers_at
 from explorer.text.folding import fold_words, squash
 from explorer.text.identifiers import identifiers_of
 from explorer.text.mentions import identifiers_mentioned
-from explorer.text.names import coined_name
+from explorer.text.names import coined_name, looks_coined
 from explorer.text.terms import terms_of
 
 _TELLING_TITLE = 20  # letters; many papers are called "Editorial" or "Book reviews"
 _YEARS_APART = 3
 _RIVAL_TITLES = 3
+_MOST_USERS = 20  # of a coined name
 _SHARED_TITLE = 0.75
 _SHARED_WORDING = 0.5
 _NUMBER = re.compile(r"v?\d[\d.]*|[ivx]{1,4}")
@@ -33,12 +34,13 @@ def rows_of(snapshot: Snapshot, paper: Paper, *, retitled: bool = True) -> list[
     for version in (paper, *papers_at(snapshot.db, rows).values()):
         rows |= _identified(snapshot, version)
         rivals = set(keys.rows_with(snapshot.db, keys.key("title", squash(version.title))))
+        rivals |= _named(snapshot, version)
         if retitled and version.authors:
             rivals |= _titled_alike(snapshot, version.title)
         if rivals := rivals - rows:
             found = papers_at(snapshot.db, rivals)
             rows |= {row for row, rival in found.items() if is_same_work(version, rival)}
-    return sorted(rows)
+    return sorted(rows | _untitled(snapshot, paper.title) if retitled else rows)
 
 
 def is_same_work(one: Paper, other: Paper) -> bool:
@@ -50,8 +52,7 @@ def is_same_work(one: Paper, other: Paper) -> bool:
         return False
     far_apart = bool(one.year and other.year and abs(one.year - other.year) > _YEARS_APART)
     if squash(one.title) == squash(other.title):
-        other_doi = bool(one.doi and other.doi and one.doi != other.doi)
-        return len(squash(one.title)) >= _TELLING_TITLE or not (far_apart or other_doi)
+        return len(squash(one.title)) >= _TELLING_TITLE or not (far_apart or _differ(one, other))
     return bool(ours and theirs) and not far_apart and _is_retitled(one, other)
 
 
@@ -77,9 +78,32 @@ def _identified(snapshot: Snapshot, paper: Paper) -> set[int]:
     return {row for key in wanted for row in keys.rows_with(snapshot.db, key)}
 
 
+def _named(snapshot: Snapshot, paper: Paper) -> set[int]:
+    """Our own exports carry our ids. Anyone else's ids may clash with them, so these are rivals."""
+    query = "SELECT row FROM names JOIN rows USING (paper) WHERE name IN (?, ?)"
+    names = [paper.id, str(paper.fields.get("paper_id", ""))]
+    return {row for (row,) in snapshot.db.execute(query, names)}
+
+
+def _untitled(snapshot: Snapshot, title: str) -> set[int]:
+    """Bare abstracts that coin the name which the title opens with."""
+    if not looks_coined(name := coined_name(title, "")):
+        return set()
+    users = snapshot.keywords.rows_with("words", terms_of(name).words)[:_MOST_USERS]
+    found = papers_at(snapshot.db, users).items()
+    return {row for row, one in found if not one.title and coined_name("", one.abstract) == name}
+
+
 def _titled_alike(snapshot: Snapshot, title: str) -> set[int]:
     index, boosts = snapshot.keywords, {("title", stem): 1.0 for stem in terms_of(title).stems}
     return set(index.search(index.matcher(boosts), _RIVAL_TITLES)[1].tolist()) if boosts else set()
+
+
+def _differ(one: Paper, other: Paper) -> bool:
+    if one.abstract and other.abstract and one.abstract != other.abstract:
+        return shared_wording(one.abstract, other.abstract) < _SHARED_WORDING / 2
+    dois = [identifiers_of(paper).get("doi") for paper in (one, other)]
+    return all(dois) and dois[0] != dois[1]
 
 
 def _is_retitled(one: Paper, other: Paper) -> bool:
@@ -105,4 +129,5 @@ def _numbers(title: str) -> set[str]:
 
 def _name_parts(paper: Paper) -> set[str]:
     """Sources disagree on which part is the family name, so every part but initials counts."""
-    return {part for name in paper.authors for part in fold_words(name) if len(part) > 1}
+    parts = {part for name in paper.authors for part in fold_words(name) if len(part) > 1}
+    return parts - {"anonymous", "authors", "et", "al"}

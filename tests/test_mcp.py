@@ -1,0 +1,153 @@
+"""The SDK's own client against a real process."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import anyio
+from mcp import Client, StdioServerParameters
+
+from tests.drafts.shelf import BEES, MOSS, PAPERS
+
+
+def converse(library, conversation, module="tests.fake_model", **environment):
+    server = StdioServerParameters(
+        command=sys.executable,
+        args=["-m", module, "mcp", *(["--library", str(library.path)] if library else [])],
+        env=os.environ | environment,
+        cwd=Path(__file__).parents[1],
+    )
+
+    async def run():
+        with anyio.fail_after(120):
+            async with Client(server) as client:
+                await conversation(client)
+
+    anyio.run(run)
+
+
+async def ask(client, tool, **arguments):
+    result = await client.call_tool(tool, arguments)
+    assert not result.is_error, result.content
+    assert json.loads(result.content[0].text) == result.structured_content
+    return result.structured_content
+
+
+async def refusal(client, tool, **arguments):
+    result = await client.call_tool(tool, arguments)
+    assert result.is_error
+    return result.content[0].text
+
+
+def ids(answer):
+    return [hit["id"] for hit in answer["results"]]
+
+
+def test_five_read_only_tools_answer_as_the_library_does(library):
+    library.add(PAPERS)
+
+    async def conversation(client):
+        tools = (await client.list_tools()).tools
+        assert [tool.name for tool in tools] == ["search", "related", "show", "compare", "info"]
+        assert all(tool.annotations.read_only_hint for tool in tools)
+        assert all(0 < len(tool.description) < 150 for tool in tools)
+
+        found = await ask(client, "search", query=MOSS, limit=3)
+        assert ids(found) == [hit.paper.id for hit in library.search(MOSS, limit=3)]
+        assert found["results"][0]["passage"] == f"{MOSS}."
+        assert "abstract" not in found["results"][0]
+        assert ids(await ask(client, "search", query='"desert moss"')) == ["moss"]
+        for where in ("year=2023", ["year>2021", "authors~vale"]):
+            assert ids(await ask(client, "search", query=MOSS, where=where)) == ["ice"]
+        assert ids(await ask(client, "search", query=MOSS, where="year=1900")) == []
+
+        near = await ask(client, "related", papers="2201.01234", unlike=["ice"])
+        assert ids(near) == [hit.paper.id for hit in library.related("bees", unlike="ice")]
+        shown = await ask(client, "show", paper="SkyCompass")
+        assert shown["paper"]["abstract"] == PAPERS[1]["abstract"]
+        assert len(shown["related"]) == 5
+        compared = await ask(client, "compare", first="moss", second="ice")
+        assert compared["similarity"] == library.compare("moss", "ice").similarity
+        info = await ask(client, "info")
+        assert info["papers"] == len(PAPERS)
+        assert {"name": "year", "papers": 3} in info["fields"]
+
+        assert "No paper is called 'zzz'" in await refusal(client, "show", paper="zzz")
+        assert "year" in await refusal(client, "search", query="moss", where="yaer=2021")
+        assert "query is empty" in await refusal(client, "search", query=" ")
+        assert "limit" in await refusal(client, "search", query="moss", limit=0)
+        assert "Name a paper" in await refusal(client, "related", papers=[])
+
+    converse(library, conversation)
+
+
+def test_changes_are_seen_and_results_stay_bounded(library):
+    library.add(PAPERS[:1])
+    crowd = [f"Author {number}" for number in range(500)]
+    huge = {"id": "huge", "title": "bees " * 500, "abstract": "bees " * 9_000, "authors": crowd}
+
+    async def conversation(client):
+        assert ids(await ask(client, "search", query=BEES)) == ["moss"]
+        library.add(PAPERS[1], huge, *({"title": f"Filler number {n}"} for n in range(60)))
+        library.remove("moss")
+        found = await ask(client, "search", query=BEES, limit=1_000)
+        assert ids(found)[0] == "bees"
+        assert "moss" not in ids(found)
+        assert len(ids(found)) == 50
+        assert "best 50" in found["notes"][-1]
+        assert len(json.dumps(await ask(client, "show", paper="huge"))) < 10_000
+
+        async with anyio.create_task_group() as group:
+            for _ in range(8):
+                group.start_soon(lambda: ask(client, "search", query=BEES))
+
+    converse(library, conversation)
+
+
+def test_the_sample_answers_and_the_model_loads_once(tmp_path):
+    loads = tmp_path / "loads"
+    (tmp_path / "counting.py").write_text(
+        "from explorer.cli import main\n"
+        "from explorer_index import encoder\n"
+        "from tests.fake_model import FakeModel\n"
+        "def load(*arguments):\n"
+        f"    with open({str(loads)!r}, 'a') as file: file.write('x')\n"
+        "    return FakeModel().load(*arguments)\n"
+        "encoder.load_encoder = load\n"
+        "main()\n"
+    )
+
+    async def conversation(client):
+        for query in ("birdsong", "reward models", "toxic text"):
+            found = await ask(client, "search", query=query)
+            assert "built-in sample" in found["notes"][0]
+            assert found["results"][0]["summary"] == "model-written"
+
+    converse(None, conversation, "counting", PYTHONPATH=str(tmp_path))
+    assert loads.read_text() == "x"
+
+
+def test_standard_output_holds_only_the_protocol(library, spawn):
+    library.add(PAPERS)
+    process = spawn("mcp", stdin=subprocess.PIPE)
+    client = {"name": "test", "version": "1"}
+    hello = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": client}
+    call = {"name": "search", "arguments": {"query": "moss"}}
+    for message in (
+        {"id": 1, "method": "initialize", "params": hello},
+        {"method": "notifications/initialized"},
+        {"id": 2, "method": "tools/call", "params": call},
+    ):
+        print(json.dumps({"jsonrpc": "2.0"} | message), file=process.stdin, flush=True)
+        if "id" in message:
+            assert json.loads(process.stdout.readline()).keys() == {"jsonrpc", "id", "result"}
+    assert process.communicate() == ("", "")
+    assert process.returncode == 0
+
+
+def test_a_missing_library_fails_at_the_start(cli):
+    result = cli("mcp")
+    assert (result.exit_code, result.stdout) == (1, "")
+    assert "library" in result.stderr
