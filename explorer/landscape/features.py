@@ -15,7 +15,7 @@ from explorer.text.terms import terms_of
 from explorer_index.arrays import Floats, Rows, normalised
 
 _WORD_DIMENSIONS = 100
-_WORD_SHARE = 0.5
+_WORD_SHARE = 0.4
 _FULL_WEIGHT_FROM = 500  # among fewer papers, shared words are more often chance
 _MOST_FITTED = 10_000
 
@@ -35,6 +35,12 @@ def nearest(queries: Floats, among: Floats, count: int) -> tuple[Floats, Rows]:
         queries, among, min(count, len(among)), faiss.METRIC_INNER_PRODUCT
     )
     return cosines, positions
+
+
+def principal_axes(centred: Floats, count: int) -> Floats:
+    """The directions in which the rows vary most, one a column, the chief first."""
+    axes: Floats = np.linalg.eigh(centred.T @ centred)[1][:, ::-1][:, :count]
+    return axes
 
 
 def sample_of(count: int, most: int) -> Rows:

@@ -8,11 +8,14 @@ from scipy.optimize import linear_sum_assignment
 from sklearn.cluster import KMeans
 from sklearn.exceptions import ConvergenceWarning
 
-from explorer.landscape.features import sample_of
+from explorer.landscape.features import nearest, principal_axes, sample_of
 from explorer_index.arrays import Floats, Rows, normalised
 
 _MOST_TOPICS = 40
 _MOST_FITTED = 12_000
+_DIMENSIONS = 64
+_LARGEST_CIRCLE = 60
+_BLENDS = 2
 _RESTARTS = 10
 _RESTART_BUDGET = 2_000_000  # papers × groups × restarts
 _LARGEST_BLOCK = 600  # seating a block exactly takes time that grows as the cube of this
@@ -27,7 +30,15 @@ def suitable_count(papers: int) -> int:
 def by_subject(features: Floats, count: int) -> list[Rows]:
     """`count` groups of positions, or fewer where papers are identical."""
     fitted = sample_of(len(features), max(_MOST_FITTED, count))
-    return groups_of(k_means(features[fitted], count).predict(features))
+    points = features @ principal_axes(features[fitted], _DIMENSIONS)
+    # Each paper is blended with its neighbours, so that borders follow the gaps between subjects
+    # and depend little on where k-means starts. The circle stays well inside a topic.
+    if (circle := min(_LARGEST_CIRCLE, len(fitted) // (3 * count))) > 2:
+        _, neighbours = nearest(features, features[fitted], circle)
+        for _ in range(_BLENDS):
+            known = points[fitted]
+            points = normalised(sum(known[column] for column in neighbours.T))
+    return groups_of(k_means(points[fitted], count).predict(points))
 
 
 def of_equal_size(features: Floats, size: int) -> list[Rows]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from explorer.landscape.naming import distinct_names
+from explorer.landscape.naming import unshared_names
 from explorer.landscape.partition import Partition
 from explorer.landscape.survey import Survey
 from explorer.progress import Progress
@@ -15,6 +15,7 @@ _FINER_LEVELS = 2
 _REGIONS_A_LEVEL = 4
 _USUAL_REGION = 15  # papers; an area too small for two of these is not divided
 _SMALLEST_REGION = 4
+_LONGEST_TEXT = 28  # characters; a first phrase may be longer
 
 
 @dataclass(frozen=True)
@@ -52,10 +53,13 @@ def finer_labels(survey: Survey, partition: Partition, points: Floats) -> list[L
         survey.snapshot.progress(Progress("Naming the map's regions"))
         # A closer look should say something new.
         taken = [name.split(",")[0] for name in partition.names.values()]
-        names = distinct_names(index, areas, 1, taken + [label.text for label in labels])
+        names = unshared_names(
+            index, areas, _LONGEST_TEXT, taken + [label.text for label in labels]
+        )
         labels += [
             Label(name, *_heart(points[area]), level, len(area), int(partition.topic_at[area[0]]))
             for name, area in zip(names, areas, strict=True)
+            if name
         ]
     return labels
 

@@ -5,7 +5,7 @@ from openTSNE import TSNE
 from openTSNE.affinity import PerplexityBasedNN
 from openTSNE.nearest_neighbors import PrecomputedNeighbors
 
-from explorer.landscape.features import nearest, sample_of
+from explorer.landscape.features import nearest, principal_axes, sample_of
 from explorer.progress import OnProgress, Progress
 from explorer_index.arrays import Floats
 
@@ -46,8 +46,7 @@ def _t_sne(features: Floats, progress: OnProgress) -> Floats:
     start = np.random.default_rng(0).normal(size=(count, 2)) * 1e-6
     if count < 3:
         return start.astype(np.float32)
-    axes = np.linalg.eigh(features.T @ features)[1][:, -2:]
-    start += features @ axes * 3e-4
+    start += features @ principal_axes(features, 2) * 3e-4
     perplexity = min(_PERPLEXITY, max((count - 1) / 6, 1.2))
     cosines, neighbours = nearest(features, features, int(3 * perplexity) + 1)
     # Among identical papers, a paper need not be its own first neighbour.
@@ -73,6 +72,6 @@ def _t_sne(features: Floats, progress: OnProgress) -> Floats:
 
 def _upright(points: Floats) -> Floats:
     centred = points - points.mean(axis=0)
-    turned = centred @ np.linalg.eigh(centred.T @ centred)[1][:, ::-1]
+    turned = centred @ principal_axes(centred, 2)
     scaled: Floats = turned / (np.abs(turned).max() or 1)
     return scaled

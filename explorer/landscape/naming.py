@@ -1,12 +1,12 @@
 """Names groups of papers by the phrases that their papers share and other papers lack."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from explorer.landscape.phrases import PhraseIndex
-from explorer.landscape.vocabulary import is_vague
+from explorer.landscape.vocabulary import is_filler, is_vague, looks_like_modifier
 from explorer.paper import Paper
 from explorer.snapshot import Snapshot
 from explorer.store.papers import ids_as_added, papers_at
@@ -17,9 +17,12 @@ from explorer_index.arrays import Rows
 _BACKGROUND_PAPERS = 400
 _CANDIDATES = 40
 _LONGEST_NAME = 60
-_WEIGHT_BY_WORDS = (0.0, 0.55, 1.0, 1.1, 1.0)  # one word is seldom a whole term
+_WEIGHT_BY_WORDS = (0.0, 0.35, 1.0, 1.2, 1.1)  # one word is seldom a whole term
 _NOUN_LIKE = 0.3  # the share of its uses in which a whole term ends a run of words
-_FURTHER_PHRASE = (0.0, 0.15, 0.4)  # what each phrase must score, as a share of the first
+_FURTHER_PHRASE = (0.0, 0.03, 0.25)  # what each phrase must score, as a share of the first
+_RARE = 0.01  # a phrase gains little by being rarer elsewhere than this
+_UNSHARED = 0.4  # the weight of a phrase that only one of the papers has
+_USUALLY = 0.6  # a piece stands for a term that this share of its papers spell out
 _UNNAMED = "other papers"
 
 
@@ -44,32 +47,40 @@ def name_groups(snapshot: Snapshot, groups: Sequence[Sequence[Paper]]) -> list[s
     return distinct_names(PhraseIndex(given + others), members)
 
 
-def distinct_names(
-    index: PhraseIndex, groups: Sequence[Rows], most_phrases: int = 3, taken: Iterable[str] = ()
+def distinct_names(index: PhraseIndex, groups: Sequence[Rows]) -> list[str]:
+    """A name for each group of the index's papers."""
+    names = unshared_names(index, groups, _LONGEST_NAME)
+    # A group whose phrases all went to others shares them after all.
+    return _made_distinct(
+        name or unshared_names(index, [group], _LONGEST_NAME)[0] or _UNNAMED
+        for name, group in zip(names, groups, strict=True)
+    )
+
+
+def unshared_names(
+    index: PhraseIndex, groups: Sequence[Rows], longest: int, taken: Iterable[str] = ()
 ) -> list[str]:
-    """A name for each group of the index's papers. None repeats a phrase of the `taken` names."""
+    """Names with no phrase in common, nor with the `taken` ones; empty where none is left."""
     candidates = [_candidates(index, group) for group in groups]
     used = index.numbers_in(taken)
     chosen: list[list[_Candidate]] = [[] for _ in groups]
     # Round by round, each phrase goes to the group with the strongest claim to it.
-    for turn in range(most_phrases):
+    for turn in range(len(_FURTHER_PHRASE)):
         claims = [
             (-worth, position, candidate.number, candidate)
             for position, options in enumerate(candidates)
             for candidate in options
-            if len(chosen[position]) == turn and (worth := _worth(candidate, chosen[position]))
+            if len(chosen[position]) == turn
+            and (worth := _worth(candidate, chosen[position], longest))
         ]
         for _, position, number, candidate in sorted(claims):
             if number not in used and len(chosen[position]) == turn:
                 chosen[position].append(candidate)
                 used.add(number)
-    return _made_distinct(
-        ", ".join(
-            index.spelling(phrase.number, group.tolist()) for phrase in phrases or options[:1]
-        )
-        or _UNNAMED
-        for group, phrases, options in zip(groups, chosen, candidates, strict=True)
-    )
+    return [
+        ", ".join(index.spelling(phrase.number, group.tolist()) for phrase in phrases)
+        for group, phrases in zip(groups, chosen, strict=True)
+    ]
 
 
 def _candidates(index: PhraseIndex, group: Rows) -> list[_Candidate]:
@@ -78,16 +89,15 @@ def _candidates(index: PhraseIndex, group: Rows) -> list[_Candidate]:
         return []
     held = [index.in_paper[member] for member in group]
     every, holders = np.concatenate(held), np.repeat(group, [len(phrases) for phrases in held])
-    phrases, inside = np.unique(every, return_counts=True)
-    in_leads = np.sort(np.concatenate([index.in_lead[member] for member in group]))
-    leading = in_leads.searchsorted(phrases, "right") - in_leads.searchsorted(phrases)
+    phrases, which, inside = np.unique(every, return_inverse=True, return_counts=True)
+    stress = np.bincount(which, np.concatenate([index.stress[member] for member in group]))
     share = inside / len(group)
     elsewhere = (index.papers_with[phrases] - inside) / max(len(index.in_paper) - len(group), 1)
     scores = (
-        (share + 2 * leading / len(group))
-        * np.log1p(share / (elsewhere + 0.01)) ** 1.5
+        (stress / len(group))
+        * np.log1p(share / (elsewhere + _RARE)) ** 2
         * np.minimum(index.ending_share[phrases] / _NOUN_LIKE, 1) ** 2
-        * np.where(inside > 1, 1, 0.3)
+        * np.where(inside > 1, 1, _UNSHARED)
     )
     best = (-scores).argsort(kind="stable")[: _CANDIDATES * 8]
     weighed = [
@@ -98,34 +108,43 @@ def _candidates(index: PhraseIndex, group: Rows) -> list[_Candidate]:
         for score, number in sorted(weighed, reverse=True)[:_CANDIDATES]
         if score
     ]
-    return [candidate for candidate in found if not _is_fragment(candidate, found)]
+    return _in_full(found)
 
 
 def _form_weight(key: str) -> float:
     words = key.split()
     if is_cjk(key):
         return len(words) / 4 if len(key) > 1 else 0
-    if all(map(is_vague, words)):
+    if all(map(is_vague, words)) or looks_like_modifier(words[-1]):
         return 0
-    return _WEIGHT_BY_WORDS[min(len(words), 4)]
+    return _WEIGHT_BY_WORDS[min(len(words), 4)] * (0.5 if is_filler(words[-1]) else 1)
 
 
-def _is_fragment(candidate: _Candidate, others: Sequence[_Candidate]) -> bool:
-    """Whether it mostly stands inside one longer term, as "language model" may."""
-    return any(
-        other is not candidate
-        and f" {candidate.key} " in f" {other.key} "
-        and len(other.papers) > max(1, 0.65 * len(candidate.papers))
-        for other in others
-    )
+def _in_full(found: Sequence[_Candidate]) -> list[_Candidate]:
+    """Acronyms, and pieces of a longer term, give way to the term and pass it their scores."""
+    terms: dict[int, _Candidate] = {}
+    for candidate in found:
+        term = candidate
+        while longer := next((other for other in found if _stands_for(term, other)), None):
+            term = longer
+        terms.setdefault(term.number, replace(term, score=candidate.score))
+    return list(terms.values())
 
 
-def _worth(candidate: _Candidate, chosen: Sequence[_Candidate]) -> float:
+def _stands_for(short: _Candidate, long: _Candidate) -> bool:
+    if len(long.key) <= len(short.key):
+        return False
+    if f" {short.key} " in f" {long.key} ":
+        return len(long.papers) >= _USUALLY * len(short.papers) and long.score > short.score / 4
+    return short.key == _initials(long.key)
+
+
+def _worth(candidate: _Candidate, chosen: Sequence[_Candidate], longest: int) -> float:
     """What the phrase would add to a name; 0 if too little."""
     if not chosen:
         return candidate.score
     length = sum(len(phrase.key) + 3 for phrase in chosen) + len(candidate.key)
-    if length > _LONGEST_NAME or any(_repeats(candidate.key, phrase.key) for phrase in chosen):
+    if length > longest or any(_repeats(candidate.key, phrase.key) for phrase in chosen):
         return 0
     fresh = candidate.papers.difference(*(phrase.papers for phrase in chosen))
     worth = candidate.score * (0.6 + len(fresh) / len(candidate.papers))
@@ -141,12 +160,19 @@ def _repeats(first: str, second: str) -> bool:
 
 
 def _abbreviates(short: str, long: str) -> bool:
-    initials = "".join(word[0] for word in long.split())
+    if short[:2] == long[:2] and short[-3:] == long[-3:] and " " not in short:
+        letters = iter(long)
+        return all(letter in letters for letter in short)  # "miRNA" and "microRNA"
+    initials = _initials(long)
     return len(initials) > 1 and any(
         word in initials or (initials in word and len(word) <= len(initials) + 2)
         for word in short.split()
         if len(word) > 1
     )
+
+
+def _initials(key: str) -> str:
+    return "".join("2" if word == "to" else word[0] for word in key.split())
 
 
 def _made_distinct(names: Iterable[str]) -> list[str]:

@@ -1,31 +1,37 @@
 """The phrases that papers use, counted so that terms can be told from chance runs of words."""
 
 import re
+from array import array
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import islice, pairwise
+from itertools import chain, islice, pairwise
 
 import numpy as np
 
-from explorer.landscape.vocabulary import BREAKING_WORDS
+from explorer.landscape.vocabulary import ARTICLES, BREAKING_WORDS
 from explorer.paper import Paper
 from explorer.progress import OnProgress, Progress, ignore_progress
+from explorer.text.acronyms import definitions
 from explorer.text.folding import fold
-from explorer.text.terms import is_cjk
-from explorer_index.arrays import Rows
+from explorer.text.terms import is_cjk, stem_of
+from explorer_index.arrays import Floats, Rows
 
 _FORMULA = re.compile(r"\$(?![A-Za-z]\$)[^$]{1,200}\$|https?://\S+|\\[A-Za-z]+")
 _IDEOGRAPH = "\u3400-\u9fff"
 _LETTER = rf"(?:[^\W_{_IDEOGRAPH}\u3040-\u30ff]|[\u0900-\u0dff])"
 # A word with its hyphens, a run of katakana, or any other single character.
 _TOKEN = re.compile(rf"{_LETTER}+(?:(?:[-'’]|\.(?=\d)){_LETTER}+)*\+*|[\u30a0-\u30ff]+|\S")
+_SPELT_OUT = re.compile(r"\b(?:[A-Z][\w-]{1,30} ){2,8}\(")  # "Direct Preference Optimization (DPO)"
 _LONGEST_WORD = 30
 _MOST_WORDS = 4
 _MOST_CHARACTERS = 3000  # of a paper's text; its subject has been said by then
 # Among more papers than this, only what some title says is worth counting.
 _MOST_READ_IN_FULL = 1500
-_LEAD_CHARACTERS = 200  # what stands in for a missing title
+_MOST_READ_FOR_CASE = 5000
+_OPENING_CHARACTERS = 200  # what stands in for a missing title
+# A phrase counts once for each use in a paper, up to a limit, and more if the paper leads with it.
+_MOST_REPEATS, _TITLE_STRESS, _OPENING_STRESS = 3, 3, 1
 
 
 class PhraseIndex:
@@ -34,46 +40,63 @@ class PhraseIndex:
     def __init__(self, papers: Sequence[Paper], progress: OnProgress = ignore_progress) -> None:
         self._papers = papers
         self._numbers: dict[str, int] = {}
-        self._written: Counter[str] = Counter()
-        leads = [paper.title or paper.abstract[:_LEAD_CHARACTERS] for paper in papers]
-        self.in_lead = [_distinct(self._read(lead, learn=True)[0]) for lead in leads]
-        self.in_paper: list[Rows] = []
-        uses, endings = [], []
-        for done, paper in enumerate(papers):
+        self.in_paper: list[Rows] = []  # each paper's phrases
+        self.stress: list[Floats] = []  # and how much it makes of each
+        leads = [self._lead_phrases(paper) for paper in papers]
+        uses, endings = array("q"), array("q")
+        for done, (paper, lead) in enumerate(zip(papers, leads, strict=True)):
             if done % 1000 == 0:
                 progress(Progress("Reading the papers' phrases", done, len(papers)))
             used, ending = self._read(_text(paper), learn=len(papers) <= _MOST_READ_IN_FULL)
-            self.in_paper.append(_distinct(used))
-            uses += used
-            endings += ending
-            if done < _MOST_READ_IN_FULL * 4:
-                self._written.update(_words_in_own_case(paper))
+            times = Counter(used)
+            stress = [min(n, _MOST_REPEATS) - 0.5 + lead.get(p, 0) for p, n in times.items()]
+            self.in_paper.append(np.fromiter(times, np.int64))
+            self.stress.append(np.array(stress, np.float32))
+            uses.extend(used)
+            endings.extend(ending)
         self.keys = list(self._numbers)
         self.papers_with = self._count(np.concatenate(self.in_paper))
-        self.leads_with = self._count(np.concatenate(self.in_lead))
         # A noun often ends its run of words; "adversarial" and "large language" seldom do.
         self.ending_share = (self._count(endings) + 0.25) / (self._count(uses) + 1)
         self._cases: defaultdict[str, list[str]] = defaultdict(list)
-        for word, _ in self._written.most_common():
+        some = papers[:: len(papers) // _MOST_READ_FOR_CASE + 1]
+        for word, _ in Counter(chain.from_iterable(map(_words_in_own_case, some))).most_common():
             self._cases[word.lower()].append(word)
 
     def numbers_in(self, names: Iterable[str]) -> set[int]:
         """The phrases of which these names are made."""
-        keys = (" ".join(map(_key, run)) for name in names for run in _runs(name))
+        keys = (" ".join(map(_key, run)) for name in names for run, _ in _runs(name))
         return {self._numbers[key] for key in keys if key in self._numbers}
 
     def spelling(self, phrase: int, members: Sequence[int]) -> str:
         """The phrase as these papers most often write it, without a title's capitals."""
         key = self.keys[phrase]
         having = (member for member in members if phrase in self.in_paper[member])
-        forms: Counter[tuple[str, ...]] = Counter()
+        forms: defaultdict[tuple[str, ...], float] = defaultdict(float)
         for member in islice(having, 20):
-            for run in _runs(_text(self._papers[member])):
+            for run, _ in _runs(_text(self._papers[member])):
                 for found, start, end in _phrases(run):
                     if found == key:
-                        forms[tuple(map(self._in_usual_case, run[start:end]))] += 1
+                        # As a heading a term stands alone, and is plural if it can be.
+                        weight = (1 if end == len(run) else 0.1) * (
+                            3 if run[end - 1][-1] == "s" else 1
+                        )
+                        forms[tuple(map(self._in_usual_case, run[start:end]))] += weight
         words = max(forms, key=forms.__getitem__, default=(key,))
         return ("" if is_cjk(key) else " ").join(words)
+
+    def _lead_phrases(self, paper: Paper) -> dict[int, int]:
+        """Those of the title; or else those of the opening, and the terms given an acronym."""
+        if paper.title:
+            return dict.fromkeys(self._read(_title(paper), learn=True)[0], _TITLE_STRESS)
+        opening = self._read(paper.abstract[:_OPENING_CHARACTERS], learn=True)[0]
+        lead = dict.fromkeys(opening, _OPENING_STRESS)
+        defined = [stems for _, stems in definitions(_text(paper))]
+        for run, _ in _runs(_text(paper)) if defined else ():
+            for key, _, end in _phrases(run):
+                if end == len(run) and list(filter(None, map(stem_of, key.split()))) in defined:
+                    lead[self._numbers.setdefault(key, len(self._numbers))] = _TITLE_STRESS
+        return lead
 
     def _in_usual_case(self, word: str) -> str:
         if written := self._cases.get(word.lower()):
@@ -84,12 +107,12 @@ class PhraseIndex:
     def _read(self, text: str, learn: bool) -> tuple[list[int], list[int]]:
         """Every use of a known phrase, and the uses that end a run."""
         numbers, used, ending = self._numbers, [], []
-        for run in _runs(text):
+        for run, ends_in_noun in _runs(text):
             for key, _, end in _phrases(run):
                 number = numbers.setdefault(key, len(numbers)) if learn else numbers.get(key)
                 if number is not None:
                     used.append(number)
-                    if end == len(run):
+                    if end == len(run) and ends_in_noun:
                         ending.append(number)
         return used, ending
 
@@ -97,25 +120,26 @@ class PhraseIndex:
         return np.bincount(np.asarray(phrases, dtype=np.int64), minlength=len(self._numbers))
 
 
-def _distinct(phrases: list[int]) -> Rows:
-    return np.array(sorted(set(phrases)), dtype=np.int64)
+def _title(paper: Paper) -> str:
+    title = paper.title[:_MOST_CHARACTERS]
+    return title.lower() if title.isupper() and title.count(" ") > 2 else title
 
 
 def _text(paper: Paper) -> str:
-    return f"{paper.title}. {paper.abstract}"[:_MOST_CHARACTERS]
+    return f"{_title(paper)}. {paper.abstract}"[:_MOST_CHARACTERS]
 
 
-def _runs(text: str) -> Iterator[list[str]]:
-    """The stretches of words between punctuation and the words that only link them."""
+def _runs(text: str) -> Iterator[tuple[list[str], bool]]:
+    """The stretches between punctuation and linking words, and whether each may end in a noun."""
     run: list[str] = []
     for token in _TOKEN.findall(_FORMULA.sub(",", text).replace("$", "")):
         if _key(token):
             run.append(token)
         elif run:
-            yield run
+            yield run, token.lower() not in ARTICLES
             run = []
     if run:
-        yield run
+        yield run, True
 
 
 def _phrases(run: list[str]) -> Iterator[tuple[str, int, int]]:
@@ -131,7 +155,8 @@ def _phrases(run: list[str]) -> Iterator[tuple[str, int, int]]:
 def _key(token: str) -> str:
     """Empty for what no phrase may hold."""
     word = fold(token).replace("’", "'")
-    is_linking = word in BREAKING_WORDS and not (token.isupper() and len(token) > 1)
+    is_symbol = token.isupper() and token not in ("A", "I")  # "T cells", "WHO guidelines"
+    is_linking = word in BREAKING_WORDS and not is_symbol
     is_particle = "\u3040" <= word[:1] <= "\u309f" or word in "的了和与及是在"
     if is_linking or is_particle or len(word) > _LONGEST_WORD or not any(map(str.isalpha, word)):
         return ""
@@ -149,8 +174,8 @@ def _singular(word: str) -> str:
 
 def _words_in_own_case(paper: Paper) -> Iterator[str]:
     """Words whose capitals are their own, and not those of a sentence's start or a heading."""
-    for text in (paper.title, paper.abstract[:_MOST_CHARACTERS]):
-        tokens = _TOKEN.findall(text)
+    for text in (_title(paper), paper.abstract[:_MOST_CHARACTERS]):
+        tokens = _TOKEN.findall(_SPELT_OUT.sub("(", text))
         if sum(token[0].isupper() for token in tokens) < len(tokens) / 3:
             for before, token in pairwise(tokens):
                 if before not in ".:?!":

@@ -14,9 +14,9 @@ from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
 from matplotlib.font_manager import fontManager
 from matplotlib.ft2font import FT2Font
-from matplotlib.transforms import Bbox
 
 from explorer.landscape.colours import colour_of
+from explorer.landscape.label_places import Room
 from explorer.landscape.map import Label, Map
 from explorer.text.wording import counted
 
@@ -26,14 +26,10 @@ _FONT = "DejaVu Sans"  # comes with matplotlib
 _MOST_LABELS = 40
 _FEWEST_LABELS = 4  # a map of so few topics is labelled by their regions too
 _MOST_VECTOR_POINTS = 10_000  # more would make an .svg too slow for a slide program
-_LINE_LENGTH = 26
-_GAP = 6  # dots between labels
+_LINE_LENGTH = 32
+_GAP = 6  # dots around a label
+_NEAR = 25  # dots
 _NOT_IN_XML = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
-# Places to try for a label, in dots from its own, the nearest first.
-_SHIFTS = sorted(
-    ((x, y) for x in range(-360, 361, 20) for y in range(-300, 301, 12)),
-    key=lambda shift: 0.5 * shift[0] ** 2 + shift[1] ** 2,
-)
 
 
 def write_picture(paper_map: Map, form: str, stream: BinaryIO) -> list[str]:
@@ -83,9 +79,9 @@ def draw(paper_map: Map, labels: Sequence[Label]) -> Figure:
     _frame(axes, places)
     caption = f"{counted(count, 'paper')} in {counted(len(paper_map.topics), 'topic')}"
     figure.text(0.015, 0.02, f"{caption}. Papers that are alike lie close together.", color="#666")
-    taken: list[Bbox] = []
+    room = Room(axes.bbox, axes.transData.transform(places))
     for label in labels:
-        _write(axes, label, float(np.interp(len(labels), (8, 40), (15, 9.5))), taken)
+        _write(axes, label, float(np.interp(len(labels), (6, 24, 40), (14, 10.5, 9))), room)
     return figure
 
 
@@ -102,8 +98,8 @@ def _labels_to_write(paper_map: Map) -> list[Label]:
     return sorted(labels, key=lambda label: (label.level, -label.size))[:_MOST_LABELS]
 
 
-def _write(axes: Axes, label: Label, font_size: float, taken: list[Bbox]) -> None:
-    """Put a label at the nearest free place, with a line back if that is far; or else nowhere."""
+def _write(axes: Axes, label: Label, font_size: float, room: Room) -> None:
+    """Put a label where there is room, with a line back if that is far from its papers."""
     colour = np.array(to_rgb(colour_of(label.topic)))
     ink, is_topic = tuple(colour * 0.55), label.level == 0
     text = axes.text(
@@ -119,26 +115,20 @@ def _write(axes: Axes, label: Label, font_size: float, taken: list[Bbox]) -> Non
         gid=f"topic-{label.topic}" if is_topic else None,
     )
     box = text.get_window_extent().padded(0.25 * font_size * _DOTS_AN_INCH / 72 + _GAP)
-    for shift in _SHIFTS:
-        moved = box.translated(*shift)
-        is_inside = axes.bbox.contains(*moved.p0) and axes.bbox.contains(*moved.p1)
-        if is_inside and not moved.count_overlaps(taken):
-            taken.append(moved)
-            own = axes.transData.transform((label.x, label.y))
-            x, y = axes.transData.inverted().transform(own + shift)
-            text.set_position((x, y))
-            if not moved.contains(*own):
-                axes.plot(
-                    (label.x, x), (label.y, y), color=ink, lw=0.8, marker="o", ms=2, markevery=[0]
-                )
-            return
-    text.remove()
+    if (shift := room.claim(box, label.size)) is None:
+        text.remove()
+        return
+    own = axes.transData.transform((label.x, label.y))
+    x, y = axes.transData.inverted().transform(own + shift)
+    text.set_position((x, y))
+    if not box.translated(*shift).padded(_NEAR).contains(*own):
+        axes.plot((label.x, x), (label.y, y), color=ink, linewidth=0.8)
 
 
 def _in_lines(name: str) -> str:
     """One phrase a line, and no more than two phrases: a slide is read from afar."""
     phrases = _NOT_IN_XML.sub(" ", name).split(", ")[:2]
-    return "\n".join(line for phrase in phrases for line in textwrap.wrap(phrase, _LINE_LENGTH + 6))
+    return "\n".join(line for phrase in phrases for line in textwrap.wrap(phrase, _LINE_LENGTH))
 
 
 def _fonts_for(text: str) -> tuple[list[str], str]:

@@ -1,5 +1,7 @@
 """Words that cannot carry a topic's name."""
 
+import re
+
 from explorer.text.stopwords import ACADEMIC_WORDS, STOP_WORDS
 from explorer.text.terms import stem_of
 
@@ -10,29 +12,47 @@ def _words(text: str) -> frozenset[str]:
 
 # They end a phrase as a comma does.
 BREAKING_WORDS = STOP_WORDS | _words(
-    """able according achieve achieved achieves achieving across additionally address addresses
-    addressing aim aims allow allowing allows along already although always another applied
-    applying around associated available based became become becomes besides best better beyond
-    called cause caused causes compared comparing consider considered consistently containing
-    currently demonstrate demonstrated demonstrates demonstrating describe described despite
-    determine determined develop developed different due e effectively efficiently eg emerged
-    employ employs enable enables enabling enhance enhanced enhances enhancing especially et al etc
-    even ever every examine examined existing explore explores exploring finally find following
-    found four g get give given gives having hence highly identified identify ie improve improved
-    improves improving include included includes including increase increased increases
-    increasingly indicate induce induced induces inhibit inhibits instead introduce introduced
-    introduces investigate investigated involved involves involving known largely lead leads led
-    less leverage leverages leveraging like likely made mainly make makes making many mediate
-    mediated mediates meet meets named namely need needed needs never new novel now observed obtain
-    obtained offer offers often one ones outperform outperforming outperforms paper particularly
-    per perform performed performs play plays present presented presents previous previously
-    promote promotes promising propose proposed proposes provide provided provides providing rather
-    recent recently reduce reduced reduces regarding regulate regulates related remain remains
+    """able according accurately achieve achieved achieves achieving across actually additionally
+    address addresses addressing advanced aim aims al allow allowing allows almost along already
+    although always another applied applying argue around associated attracted attracting available
+    based became become becomes believe besides best better beyond broadly called cause caused
+    causes challenging commonly compared comparing comprehensive consider considerable considered
+    consistently contain containing contains crucial currently demonstrate demonstrated demonstrates
+    demonstrating derive describe described despite determine determined develop developed different
+    diverse drastically due e easily effectively efficiently eg emerged emerging employ employs
+    enable enables enabling enhance enhanced enhances enhancing enormous ensure ensures especially
+    estimating et etc evaluate evaluated evaluates evaluating even ever every examine examined
+    exciting exhibit exhibited exhibiting exhibits exist existing exists explore explores exploring
+    extensive facilitate facilitates fail fails finally find following found four g generate
+    generates get give given gives greatly having hence highlight highlights highly identified
+    identify ie important impressive improve improved improves improving include included includes
+    including incorporate incorporates incorporating increase increased increases increasingly
+    indicate induce induced induces inhibit inhibits instead interesting introduce introduced
+    introduces investigate investigated involved involves involving known lack lacks largely lead
+    leads learn learns led less leverage leverages leveraging like likely made mainly make makes
+    making many mediate mediated mediates meet meets merely named namely need needed needs never new
+    notable notably novel now numerous observed obtain obtained occur occurs offer offers often one
+    ones outperform outperforming outperforms paper particularly per perform performed performs play
+    plays popular potentially powerful predict predicts present presented presents previous
+    previously primarily produce produces prominent promising promote promotes propose proposed
+    proposes prove provide provided provides providing rather recent recently reduce reduced reduces
+    regarding regulate regulates related relatively relies rely relying remain remains remarkable
     report require required requires requiring respectively rethinking reveal revealed reveals
-    revisiting several show showed showing shown shows significant significantly since specifically
-    still suggest suggesting suggests termed three together toward towards two typically unlike
-    unveiling use used uses using usually utilize utilizes utilizing various versus vs well widely
-    without"""
+    revisiting serve serves several show showed showing shown shows significant significantly simply
+    since solve solves specifically still substantial substantially suffer suffers suggest
+    suggesting suggests superior take takes termed three together toward towards two typically
+    unlike unprecedented unveiling use used uses using usually utilize utilizes utilizing various
+    versus vs well widely widespread without yield yields"""
+)
+
+# A word before one of these is a verb, however much it looks like the end of a term.
+ARTICLES = _words("a an both how its our the their them these this whether")
+
+_FILLERS = _words(
+    "ability approach capability field framework method paradigm performance task technique"
+)
+_MODIFIER = re.compile(
+    r"(?!variable|chemical).{3,}(able|ally|ased|ated|ely|ible|ical|ized|ous|tly)"
 )
 
 # Fine inside a term ("diffusion models"), but a phrase made of nothing else names no subject.
@@ -41,16 +61,18 @@ _VAGUE_STEMS = frozenset(
         stem_of,
         ACADEMIC_WORDS
         | _words(
-            """ability accuracy activity advance algorithm application art background baseline
-            benefit capability case change complex component computational conclusion condition
-            cost crucial data dataset effect efficiency efficient essential evaluation example
-            factor fast feature finding function fundamental gap general goal good group higher
-            impact importance important information input issue learn level loss low lower measure
-            mechanism multiple number objective outcome output parameter part participant
-            performance perspective practical practice process property purpose quality question
-            rate real role sample scalable scale scenario set setting size solution space standard
-            step strategy strong structure subject superior system test time tool total train type
-            understanding unified value world year"""
+            """ability accuracy activity advance algorithm alone amount application art aspect
+            assumption author background baseline benefit call capability case category change class
+            complex component computational conclusion condition cost crucial data dataset degree
+            effect efficiency efficient essential evaluation example factor family fast feature
+            finding form function fundamental gap general goal good group higher idea impact
+            importance important information input issue iteration learn level line loss low lower
+            margin matter measure mechanism multiple number objective order outcome output parameter
+            part participant performance perspective point practical practice procedure process
+            property purpose quality question rate real relationship role sample scalable scale
+            scenario score set setting size solution source space standard state step strategy
+            strength strong structure subject superior system term test time tool total train type
+            understanding unified value variety version view world year"""
         ),
     )
 )
@@ -60,3 +82,13 @@ def is_vague(word: str) -> bool:
     return (
         len(word) < 2 or word in BREAKING_WORDS or word.isdigit() or stem_of(word) in _VAGUE_STEMS
     )
+
+
+def is_filler(word: str) -> bool:
+    """Whether a phrase that ends so is usually better without its last word."""
+    return word in _FILLERS
+
+
+def looks_like_modifier(word: str) -> bool:
+    """Whether a phrase that ends so is most likely cut short of its noun."""
+    return _MODIFIER.fullmatch(word) is not None
