@@ -13,6 +13,12 @@ from explorer.duplicates.words import words_of
 from explorer.ingest.identity import MIN_TELLING_ABSTRACT
 from explorer.paper import Paper
 
+# Levels of `wording`. Two papers by one team on one subject seldom reach the second.
+COPIED = 0.75
+REVISED = 0.45
+REWRITTEN = 0.25
+UNRELATED = 0.1
+
 _LONGEST_ABSTRACT = 5000
 _YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 
@@ -43,8 +49,12 @@ class Comparison:
         return self.first.title.likeness(self.second.title)
 
     @property
+    def telling_titles(self) -> bool:
+        return self.first.title.is_telling and self.second.title.is_telling
+
+    @property
     def same_telling_title(self) -> bool:
-        return self.titles is Likeness.SAME and self.first.title.is_telling
+        return self.titles is Likeness.SAME and self.telling_titles
 
     @cached_property
     def same_authors(self) -> bool | None:
@@ -92,6 +102,10 @@ class Comparison:
         if ours and theirs and ours.first == theirs.first and abs(ours.last - theirs.last) <= 1:
             return min(ours.length, theirs.length)
         return 0
+
+    @property
+    def same_year(self) -> bool | None:
+        return _same(self.first.place.year, self.second.place.year)
 
     @property
     def years_apart(self) -> int:

@@ -68,20 +68,12 @@ class Place:
     @classmethod
     def of(cls, record: Paper) -> "Place":
         identifiers = identifiers_of(record)
-        volume, issue, pages, decision, pmid = (
-            str(record.fields.get(name, ""))
-            for name in ("volume", "number", "pages", "decision", "pmid")
+        volume, issue, pages, pmid = (
+            str(record.fields.get(name, "")) for name in ("volume", "number", "pages", "pmid")
         )
         if pmid:
             identifiers["pmid"] = pmid
-        if "doi" in identifiers:
-            is_preprint = bool(_PREPRINT_DOI.match(identifiers["doi"]))
-        else:
-            is_preprint = "arxiv" in identifiers and not record.venue
-        is_preprint |= bool(
-            _PREPRINT_SERVER.search(fold(record.venue or "")) or _UNPUBLISHED.search(decision)
-        )
-        if is_preprint:
+        if _is_preprint(record, identifiers):
             return cls(identifiers, record.venue, record.year, None, None, None, True)
         # Some databases put the year where there is no volume.
         number = _number(volume.removeprefix(str(record.year)))
@@ -92,6 +84,18 @@ class Place:
     @property
     def is_unknown(self) -> bool:
         return not (self.venue or self.volume or self.pages or "doi" in self.identifiers)
+
+
+def _is_preprint(record: Paper, identifiers: dict[str, str]) -> bool:
+    """A submission that was turned down counts as one: it may yet appear elsewhere."""
+    doi = identifiers.get("doi", "")
+    # A published paper often links to its preprint, so a link tells only where nothing else does.
+    link = "arxiv" if "arxiv" in identifiers else record.url
+    return bool(
+        _PREPRINT_DOI.match(doi)
+        or _PREPRINT_SERVER.search(fold(record.venue or doi or link or ""))
+        or _UNPUBLISHED.search(str(record.fields.get("decision", "")))
+    )
 
 
 def _number(text: str) -> int | None:

@@ -59,6 +59,7 @@ class Likeness(IntEnum):
 @dataclass(frozen=True)
 class Title:
     forms: list[list[str]]  # the words of the title, and of any translation that follows it
+    letters: str
     numbers: frozenset[str]
     name: str  # the one that it coins, as in "BERT: ..."
     notice: str | None  # "correction", "reply" or "comment", if it is one on another paper
@@ -76,9 +77,8 @@ class Title:
                 translations.append(words)
         words = _spelt_alike(text)
         numbers = frozenset([*re.findall(r"\d+", " ".join(words)), *_LETTERED.findall(text)])
-        return cls(
-            [words, *translations] if words else [], numbers, squash(coined_name(title, "")), notice
-        )
+        forms = [words, *translations] if words else []
+        return cls(forms, squash(text), numbers, squash(coined_name(title, "")), notice)
 
     @property
     def is_generic(self) -> bool:
@@ -91,6 +91,8 @@ class Title:
         return not self.is_generic and len(self.forms[0]) >= _TELLING_WORDS
 
     def likeness(self, other: "Title") -> Likeness:
+        if self.letters and self.letters == other.letters:
+            return Likeness.SAME
         found = (_likeness(ours, theirs) for ours in self.forms for theirs in other.forms)
         return max(found, default=Likeness.UNKNOWN)
 

@@ -62,6 +62,12 @@ SAME = {
         {"title": "石墙上苔藓的保水能力研究"},
         NO_PLACE | {"title": "石墙上苔藓的保水能力研究。"},
     ),
+    "a lost space": ({}, NO_PLACE | {"title": TITLE.replace("water on", "wateron")}),
+    "a preprint without the subtitle": (
+        {},
+        NO_PLACE | {"title": TITLE.partition(":")[0], "venue": None, "arxiv_id": "2001.01234"},
+    ),
+    "a retitled preprint with no authors": (PUBLISHED, NO_PLACE | PREPRINT | {"authors": []}),
     "a preprint with no abstract": ({}, NO_PLACE | {"venue": "arXiv preprint", "year": 2019}),
 }
 DISTINCT = {
@@ -108,8 +114,8 @@ DISTINCT = {
 
 
 def add_pair(library, first, second):
-    report = library.add(ARTICLE | first | {"id": "a"}, ARTICLE | second | {"id": "b"}, OTHER)
-    assert report.added == 3
+    report = library.add(ARTICLE | first | {"id": "a"}, ARTICLE | second | {"id": "b"})
+    assert report.added == 2
 
 
 @pytest.mark.parametrize("case", SAME)
