@@ -3,7 +3,9 @@
 import gzip
 import pkgutil
 import re
+from collections import Counter
 from functools import cache
+from itertools import pairwise
 from string import ascii_lowercase
 
 from explorer.ranking.authors import is_surname
@@ -13,6 +15,8 @@ from explorer_index.keyword_index import KeywordIndex
 # Plain words only: "LoRA", "GPT4" and "C++" are names.
 _WORD = re.compile(r"(?<![\w+#])[A-Za-z][a-z]{3,29}(?![\w+#])")
 _TWO_SLIPS_LENGTH = 9
+_SOUND_ALIKE = ("aeiouy", "csz", "ckq", "ct")
+_KEYBOARD = ("qwertyuiop", "asdfghjkl", "zxcvbnm", "qawsedrftgyhujikolp", "azsxdcfvgbhnjmk")
 # Among this many papers, a word that one alone has is as likely a slip as the typed one.
 _LARGE_LIBRARY = 1000
 
@@ -59,12 +63,27 @@ def _correction(index: KeywordIndex, word: str) -> str | None:
         if frequency >= fewest
         and (distance := OSA.distance(word, other, score_cutoff=slips)) <= slips
         and other.isalpha()
+        and _is_slip(word, other)
     ]
     if not near:
         return None
     _, frequency, best = min(near)
     # Another form of a term that the library has needs no mending.
     return best if index.frequency(("stems", stem_of(word))) * 5 < -frequency else None
+
+
+def _is_slip(typed: str, meant: str) -> bool:
+    """Letters may be dropped, doubled or swapped, but replaced only by a neighbour on the keyboard
+    or in sound: "statin" is no slip for "static".
+    """
+    extra, missing = Counter(typed) - Counter(meant), Counter(meant) - Counter(typed)
+    if not extra or not missing:
+        return True
+    letters = {*extra, *missing}
+    return len(letters) == 2 and (
+        any(letters <= set(alike) for alike in _SOUND_ALIKE)
+        or any(letters == {*keys} for row in _KEYBOARD for keys in pairwise(row))
+    )
 
 
 def _is_english(word: str) -> bool:

@@ -85,7 +85,7 @@ def names(bench: Bench, model: str) -> Iterator[Row]:
     foreign = [text for text, _ in bench.task("SciFact").queries]
     notes = (library.search(" ".join(text.split()[:19])).notes for text in foreign)
     yield (
-        "Biomedical claims wrongly corrected",
+        "Biomedical claims with a word changed",
         share(any(note.startswith("Searched for") for note in found) for found in notes),
     )
 
