@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from explorer.cli import changes, options, questions
+from explorer.cli import changes, cite, duplicates, landscape, mcp, options, questions, serve
 
 app = typer.Typer(
     rich_markup_mode=None,  # plain help starts faster, and leaves examples as they are written
@@ -54,4 +54,10 @@ app.command()(questions.info)
 app.command()(changes.remove)
 app.command()(changes.sync)
 app.command()(changes.rebuild)
+app.command()(cite.cite)
+app.command()(duplicates.duplicates)
+app.command()(landscape.topics)
+app.command("map")(landscape.draw_map)
+app.command()(serve.serve)
+app.command()(mcp.mcp)
 app.command()(questions.evaluate)
