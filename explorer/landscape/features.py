@@ -37,6 +37,14 @@ def nearest(queries: Floats, among: Floats, count: int) -> tuple[Floats, Rows]:
     return cosines, positions
 
 
+def circle_means(known: Floats, neighbours: Rows) -> Floats:
+    """For each row of `neighbours`, the mean of those rows of `known`."""
+    total = np.zeros((len(neighbours), known.shape[1]), dtype=np.float32)
+    for column in neighbours.T:  # all at once would take gigabytes
+        total += known[column] / neighbours.shape[1]
+    return total
+
+
 def principal_axes(centred: Floats, count: int) -> Floats:
     """The directions in which the rows vary most, one a column, the chief first."""
     axes: Floats = np.linalg.eigh(centred.T @ centred)[1][:, ::-1][:, :count]

@@ -8,7 +8,7 @@ from scipy.optimize import linear_sum_assignment
 from sklearn.cluster import KMeans
 from sklearn.exceptions import ConvergenceWarning
 
-from explorer.landscape.features import nearest, principal_axes, sample_of
+from explorer.landscape.features import circle_means, nearest, principal_axes, sample_of
 from explorer_index.arrays import Floats, Rows, normalised
 
 _MOST_TOPICS = 40
@@ -36,8 +36,7 @@ def by_subject(features: Floats, count: int) -> list[Rows]:
     if (circle := min(_LARGEST_CIRCLE, len(fitted) // (3 * count))) > 2:
         _, neighbours = nearest(features, features[fitted], circle)
         for _ in range(_BLENDS):
-            known = points[fitted]
-            points = normalised(sum(known[column] for column in neighbours.T))
+            points = normalised(circle_means(points[fitted], neighbours))
     return groups_of(k_means(points[fitted], count).predict(points))
 
 

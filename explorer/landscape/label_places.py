@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 _Array = NDArray[np.float64]
 
 _CELL = 10  # dots; labels move by whole cells
-_REACH = 36  # cells
+_REACH = 60  # cells
 _STEPS = np.arange(-_REACH, _REACH + 1) * _CELL
 _SHIFTS = np.stack(np.meshgrid(_STEPS, _STEPS), axis=-1).reshape(-1, 2)
 _FAIR_MOVE = 190  # dots; a move this long is as bad as hiding all of a label's papers

@@ -5,22 +5,25 @@ from openTSNE import TSNE
 from openTSNE.affinity import PerplexityBasedNN
 from openTSNE.nearest_neighbors import PrecomputedNeighbors
 
-from explorer.landscape.features import nearest, principal_axes, sample_of
+from explorer.landscape.features import circle_means, nearest, principal_axes, sample_of
 from explorer.progress import OnProgress, Progress
-from explorer_index.arrays import Floats
+from explorer_index.arrays import Floats, normalised
 
+_TASK = "Laying out the map"
 _MOST_FITTED = 20_000
-_PERPLEXITY = 20
-_EARLY_STEPS, _LATE_STEPS = 200, 400
+_PERPLEXITY = 40
+_LARGEST_CIRCLE, _CIRCLE_WEIGHT = 40, 2
+_STEPS, _EARLY_STEPS = 550, 150
 _STEPS_A_REPORT = 25
 _ANCHORS = 8
 
 
 def lay_out(features: Floats, progress: OnProgress) -> Floats:
     """One point a paper, centred, with the wider spread running from -1 to 1 along x."""
+    progress(Progress(_TASK, 0, _STEPS))
     fitted = sample_of(len(features), _MOST_FITTED)
     points = np.empty((len(features), 2), dtype=np.float32)
-    points[fitted] = _upright(_t_sne(features[fitted], progress))
+    points[fitted] = _upright(_t_sne(_blended(features[fitted]), progress))
     if len(rest := np.setdiff1d(np.arange(len(features)), fitted)):
         progress(Progress("Placing the other papers"))
         points[rest] = place(features[rest], features[fitted], points[fitted])
@@ -40,6 +43,14 @@ def place(new: Floats, known: Floats, points: Floats) -> Floats:
     return placed
 
 
+def _blended(features: Floats) -> Floats:
+    """Each paper drawn towards its neighbours, so that one chance likeness cannot carry it off."""
+    if (circle := min(_LARGEST_CIRCLE, len(features) // 50)) < 3:
+        return features
+    _, neighbours = nearest(features, features, circle + 1)
+    return normalised(features + _CIRCLE_WEIGHT * circle_means(features, neighbours[:, 1:]))
+
+
 def _t_sne(features: Floats, progress: OnProgress) -> Floats:
     count = len(features)
     # Two random directions do for papers too few, or too alike, to have principal axes.
@@ -47,7 +58,7 @@ def _t_sne(features: Floats, progress: OnProgress) -> Floats:
     if count < 3:
         return start.astype(np.float32)
     start += features @ principal_axes(features, 2) * 3e-4
-    perplexity = min(_PERPLEXITY, max((count - 1) / 6, 1.2))
+    perplexity = min(_PERPLEXITY, max(count**0.5 * 0.7, 1.2))
     cosines, neighbours = nearest(features, features, int(3 * perplexity) + 1)
     # Among identical papers, a paper need not be its own first neighbour.
     others = np.argsort(neighbours == np.arange(count)[:, None], axis=1, kind="stable")[:, :-1]
@@ -55,13 +66,12 @@ def _t_sne(features: Floats, progress: OnProgress) -> Floats:
         np.take_along_axis(neighbours, others, 1),
         np.sqrt(np.maximum(2 - 2 * np.take_along_axis(cosines, others, 1), 0), dtype=np.float64),
     )
-    reports = iter(range(_STEPS_A_REPORT, _EARLY_STEPS + _LATE_STEPS + 1, _STEPS_A_REPORT))
-    total = _EARLY_STEPS + _LATE_STEPS
-    progress(Progress("Laying out the map", 0, total))
+    reports = iter(range(_STEPS_A_REPORT, _STEPS + 1, _STEPS_A_REPORT))
     embedding = TSNE(
         early_exaggeration_iter=_EARLY_STEPS,
-        n_iter=_LATE_STEPS,
-        callbacks=lambda *_: progress(Progress("Laying out the map", next(reports), total)),
+        n_iter=_STEPS - _EARLY_STEPS,
+        theta=0.6,
+        callbacks=lambda *_: progress(Progress(_TASK, next(reports), _STEPS)),
         callbacks_every_iters=_STEPS_A_REPORT,
         random_state=0,
     ).fit(

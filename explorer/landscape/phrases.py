@@ -17,7 +17,8 @@ from explorer.text.folding import fold
 from explorer.text.terms import is_cjk, stem_of
 from explorer_index.arrays import Floats, Rows
 
-_FORMULA = re.compile(r"\$(?![A-Za-z]\$)[^$]{1,200}\$|https?://\S+|\\[A-Za-z]+")
+# Formulas and links, which break a phrase; but the letter of "$k$-means" is kept.
+_FORMULA = re.compile(r"\$([A-Za-z])\$|\$[^$]{1,200}\$|https?://\S+|\\[A-Za-z]+")
 _IDEOGRAPH = "\u3400-\u9fff"
 _LETTER = rf"(?:[^\W_{_IDEOGRAPH}\u3040-\u30ff]|[\u0900-\u0dff])"
 # A word with its hyphens, a run of katakana, or any other single character.
@@ -58,10 +59,8 @@ class PhraseIndex:
         self.papers_with = self._count(np.concatenate(self.in_paper))
         # A noun often ends its run of words; "adversarial" and "large language" seldom do.
         self.ending_share = (self._count(endings) + 0.25) / (self._count(uses) + 1)
-        self._cases: defaultdict[str, list[str]] = defaultdict(list)
         some = papers[:: len(papers) // _MOST_READ_FOR_CASE + 1]
-        for word, _ in Counter(chain.from_iterable(map(_words_in_own_case, some))).most_common():
-            self._cases[word.lower()].append(word)
+        self._usual_case = _usual_cases(some)
 
     def numbers_in(self, names: Iterable[str]) -> set[int]:
         """The phrases of which these names are made."""
@@ -99,10 +98,7 @@ class PhraseIndex:
         return lead
 
     def _in_usual_case(self, word: str) -> str:
-        if written := self._cases.get(word.lower()):
-            plain = _without_capitals(word)
-            return plain if plain in written and written[0][0].isupper() else written[0]
-        return _without_capitals(word)
+        return self._usual_case.get(word.lower()) or _without_capitals(word)
 
     def _read(self, text: str, learn: bool) -> tuple[list[int], list[int]]:
         """Every use of a known phrase, and the uses that end a run."""
@@ -132,7 +128,7 @@ def _text(paper: Paper) -> str:
 def _runs(text: str) -> Iterator[tuple[list[str], bool]]:
     """The stretches between punctuation and linking words, and whether each may end in a noun."""
     run: list[str] = []
-    for token in _TOKEN.findall(_FORMULA.sub(",", text).replace("$", "")):
+    for token in _TOKEN.findall(_FORMULA.sub(lambda found: found[1] or ",", text)):
         if _key(token):
             run.append(token)
         elif run:
@@ -164,6 +160,8 @@ def _key(token: str) -> str:
 
 
 def _singular(word: str) -> str:
+    if word.endswith("matrices"):
+        return f"{word[:-3]}x"
     if word.endswith("ies") and len(word) > 4:
         return f"{word[:-3]}y"
     if word.endswith(("sses", "ches", "shes", "xes")):
@@ -172,11 +170,21 @@ def _singular(word: str) -> str:
     return word.removesuffix("s") if is_plural else word
 
 
+def _usual_cases(papers: Sequence[Paper]) -> dict[str, str]:
+    """How each word is written. Authors capitalise terms at will, so lower case counts for more."""
+    written = Counter(chain.from_iterable(map(_words_in_own_case, papers)))
+    rarest_first = sorted(
+        written, key=lambda w: written[w] * (4 if w == _without_capitals(w) else 1)
+    )
+    return {word.lower(): word for word in rarest_first}
+
+
 def _words_in_own_case(paper: Paper) -> Iterator[str]:
     """Words whose capitals are their own, and not those of a sentence's start or a heading."""
     for text in (_title(paper), paper.abstract[:_MOST_CHARACTERS]):
         tokens = _TOKEN.findall(_SPELT_OUT.sub("(", text))
-        if sum(token[0].isupper() for token in tokens) < len(tokens) / 3:
+        long = [token for token in tokens[1:] if len(token) > 3]
+        if sum(token[0].isupper() for token in long) <= len(long) / 2:
             for before, token in pairwise(tokens):
                 if before not in ".:?!":
                     yield token
