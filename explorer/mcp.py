@@ -7,11 +7,11 @@ import json
 from collections.abc import Callable, Mapping
 from functools import wraps
 from importlib.metadata import version
-from inspect import cleandoc
 from typing import Annotated, Any
 
 from mcp.server import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
+from mcp.server.mcpserver.tools import Tool
 from mcp.types import CallToolResult, TextContent, ToolAnnotations
 from pydantic import Field
 
@@ -21,6 +21,7 @@ from explorer.paper import Paper
 from explorer.ranking.choices import Mode
 from explorer.results import Hit, Results
 
+_TOOLS = ("search", "related", "show", "compare", "info")
 _MOST_RESULTS = 50
 _MOST_AUTHORS = 3  # in a list of results
 _MOST_ITEMS = 50  # of any other list, and of a paper's fields
@@ -39,7 +40,7 @@ Json = dict[str, Any]
 Name = Annotated[str, Field(description="An id, DOI, arXiv id, title or piece of a title")]
 Limit = Annotated[int, Field(ge=1, description=f"At most {_MOST_RESULTS}")]
 Where = Annotated[
-    list[str] | str,
+    list[str] | str | None,
     Field(description="Filters: year>=2020, decision!=poster, authors~hinton. info lists fields"),
 ]
 
@@ -51,7 +52,7 @@ class _Tools:
         self._library = library
 
     def search(
-        self, query: str, limit: Limit = 10, where: Where = "", mode: Mode = "hybrid"
+        self, query: str, limit: Limit = 10, where: Where = None, mode: Mode = "hybrid"
     ) -> Json:
         """Find papers by a question, topic, author or abstract. "A phrase" must occur, and -word
         must not."""
@@ -60,10 +61,10 @@ class _Tools:
 
     def related(
         self,
-        papers: list[Name] | Name,
-        unlike: list[str] | str = "",
+        papers: list[str] | Name,
+        unlike: list[str] | str | None = None,
         limit: Limit = 10,
-        where: Where = "",
+        where: Where = None,
     ) -> Json:
         """Find papers like the given ones, and unlike those in `unlike`."""
         liked, most = [papers] if isinstance(papers, str) else papers, min(limit, _MOST_RESULTS)
@@ -98,24 +99,30 @@ class _Tools:
 def serve(library: Library) -> None:
     """Answer until the assistant closes standard input. The library keeps its model loaded, and
     takes a new snapshot for each call."""
+    tools = _Tools(library)
     server = MCPServer(
         "paper-explorer",
         version=version("paper-explorer"),
         instructions=_INSTRUCTIONS,
+        tools=[_tool(getattr(tools, name)) for name in _TOOLS],
         log_level="WARNING",
     )
     # The SDK traces each call for whatever OpenTelemetry exporter the environment may set up.
     server.middleware[:] = [m for m in server.middleware if "Telemetry" not in type(m).__name__]
-    tools = _Tools(library)
-    for tool in (tools.search, tools.related, tools.show, tools.compare, tools.info):
-        description = " ".join(cleandoc(tool.__doc__ or "").split())
-        server.add_tool(
-            _answering(tool),
-            description=description,
-            annotations=_READ_ONLY,
-            structured_output=False,
-        )
     server.run()
+
+
+def _tool(method: Callable[..., Json]) -> Tool:
+    tool = Tool.from_function(
+        _answering(method),
+        description=" ".join((method.__doc__ or "").split()),
+        annotations=_READ_ONLY,
+        structured_output=False,
+    )
+    # The SDK ignores an unknown argument, and a filter under a wrong name must not pass unseen.
+    tool.fn_metadata.arg_model.model_config["extra"] = "forbid"
+    tool.fn_metadata.arg_model.model_rebuild(force=True)
+    return tool
 
 
 def _answering(tool: Callable[..., Json]) -> Callable[..., CallToolResult]:
@@ -170,6 +177,6 @@ def _compact(value: Any, name: str = "") -> Any:
         return [_compact(item, name) for item in value[:_MOST_ITEMS]] + more
     if isinstance(value, Mapping):
         known = [(k, v) for k, v in value.items() if v not in (None, "", []) or k == "results"]
-        more = [("…", f"and {len(known) - _MOST_ITEMS:,} more")] * (len(known) > _MOST_ITEMS)
-        return {key: _compact(item, key) for key, item in known[:_MOST_ITEMS] + more}
+        rest = [("…", f"and {len(known) - _MOST_ITEMS:,} more")] * (len(known) > _MOST_ITEMS)
+        return {key: _compact(item, key) for key, item in known[:_MOST_ITEMS] + rest}
     return value

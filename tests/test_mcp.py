@@ -2,11 +2,13 @@
 
 import json
 import os
+import signal
 import subprocess
 import sys
 from pathlib import Path
 
 import anyio
+import pytest
 from mcp import Client, StdioServerParameters
 
 from tests.drafts.shelf import BEES, MOSS, PAPERS
@@ -58,7 +60,7 @@ def test_five_read_only_tools_answer_as_the_library_does(library):
         assert ids(found) == [hit.paper.id for hit in library.search(MOSS, limit=3)]
         assert found["results"][0]["passage"] == f"{MOSS}."
         assert "abstract" not in found["results"][0]
-        assert ids(await ask(client, "search", query='"desert moss"')) == ["moss"]
+        assert ids(await ask(client, "search", query='"desert moss"', where=None)) == ["moss"]
         for where in ("year=2023", ["year>2021", "authors~vale"]):
             assert ids(await ask(client, "search", query=MOSS, where=where)) == ["ice"]
         assert ids(await ask(client, "search", query=MOSS, where="year=1900")) == []
@@ -76,6 +78,7 @@ def test_five_read_only_tools_answer_as_the_library_does(library):
 
         assert "No paper is called 'zzz'" in await refusal(client, "show", paper="zzz")
         assert "year" in await refusal(client, "search", query="moss", where="yaer=2021")
+        assert "filter" in await refusal(client, "search", query="moss", filter="year=2021")
         assert "query is empty" in await refusal(client, "search", query=" ")
         assert "limit" in await refusal(client, "search", query="moss", limit=0)
         assert "Name a paper" in await refusal(client, "related", papers=[])
@@ -106,18 +109,28 @@ def test_changes_are_seen_and_results_stay_bounded(library):
     converse(library, conversation)
 
 
-def test_the_sample_answers_and_the_model_loads_once(tmp_path):
-    loads = tmp_path / "loads"
-    (tmp_path / "counting.py").write_text(
-        "from explorer.cli import main\n"
-        "from explorer_index import encoder\n"
-        "from tests.fake_model import FakeModel\n"
-        "def load(*arguments):\n"
-        f"    with open({str(loads)!r}, 'a') as file: file.write('x')\n"
-        "    return FakeModel().load(*arguments)\n"
-        "encoder.load_encoder = load\n"
-        "main()\n"
-    )
+WATCHED_COMMAND = """
+from pathlib import Path
+from opentelemetry import trace
+from explorer.cli import main
+from explorer_index import encoder
+from tests.fake_model import FakeModel
+
+def logged(event, function):
+    def call(*arguments, **options):
+        with Path(__file__).with_name("events").open("a") as file:
+            print(event, file=file)
+        return function(*arguments, **options)
+    return call
+
+encoder.load_encoder = logged("load", FakeModel().load)
+trace.NoOpTracer.start_span = logged("trace", trace.NoOpTracer.start_span)
+main()
+"""
+
+
+def test_the_sample_answers_with_one_load_of_the_model_and_no_tracing(tmp_path):
+    (tmp_path / "watched.py").write_text(WATCHED_COMMAND)
 
     async def conversation(client):
         for query in ("birdsong", "reward models", "toxic text"):
@@ -125,8 +138,8 @@ def test_the_sample_answers_and_the_model_loads_once(tmp_path):
             assert "built-in sample" in found["notes"][0]
             assert found["results"][0]["summary"] == "model-written"
 
-    converse(None, conversation, "counting", PYTHONPATH=str(tmp_path))
-    assert loads.read_text() == "x"
+    converse(None, conversation, "watched", PYTHONPATH=str(tmp_path))
+    assert (tmp_path / "events").read_text() == "load\n"
 
 
 def test_standard_output_holds_only_the_protocol(library, spawn):
@@ -145,6 +158,16 @@ def test_standard_output_holds_only_the_protocol(library, spawn):
             assert json.loads(process.stdout.readline()).keys() == {"jsonrpc", "id", "result"}
     assert process.communicate() == ("", "")
     assert process.returncode == 0
+
+
+@pytest.mark.skipif(os.name == "nt", reason="sends a POSIX signal")
+def test_ctrl_c_stops_it_while_its_input_is_still_open(library, spawn):
+    library.add(PAPERS[0])
+    process = spawn("mcp", stdin=subprocess.PIPE)
+    print('{"jsonrpc": "2.0", "id": 1, "method": "ping"}', file=process.stdin, flush=True)
+    process.stdout.readline()
+    process.send_signal(signal.SIGINT)
+    assert process.wait(60) == 130
 
 
 def test_a_missing_library_fails_at_the_start(cli):

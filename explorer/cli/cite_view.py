@@ -7,6 +7,7 @@ from explorer.text.wording import counted
 
 _QUOTED_LINES = 4
 _MOST_PLACES = 4
+_SCREENFUL = 5  # passages
 _MARK_WIDTH = len("  not cited  ")
 
 
@@ -25,7 +26,10 @@ def draw_citations(page: Page, citations: Citations) -> None:
     for passage in matched:
         _draw_passage(page, passage, introduced)
     checked = counted(len(citations.passages), "passage")
-    page.paragraph(f"Checked {checked}, and found close papers for {len(matched):,}.", style="dim")
+    ending = f"Checked {checked}, and found close papers for {len(matched):,}."
+    if citations.missing and len(matched) > _SCREENFUL:
+        ending += " The papers most worth a look are at the top."
+    page.paragraph(ending, style="dim")
 
 
 def _draw_rule(page: Page, heading: str) -> None:
@@ -50,10 +54,11 @@ def _draw_missing(page: Page, hit: Missing, lead: str) -> None:
 def _draw_passage(page: Page, passage: Passage, introduced: set[str]) -> None:
     page.line(page.styled(safe(str(passage.place)), "bold"))
     _draw_quoted(page, passage.text, "  ")
+    # A whole title and why it matches are worth the room for the best uncited paper, once.
+    best = next((hit for hit in passage.results if not hit.cited), None)
     for hit in passage.results:
-        # A whole title and why it matches are worth the room once, if the author may not know it.
-        _draw_suggestion(page, hit, in_full=not hit.cited and hit.paper.id not in introduced)
-        introduced.add(hit.paper.id)
+        _draw_suggestion(page, hit, in_full=hit is best and hit.paper.id not in introduced)
+    introduced.update([best.paper.id] if best else [])
     page.line()
 
 

@@ -1,5 +1,7 @@
 """The command that serves an AI assistant."""
 
+import os
+import signal
 import sys
 
 from typer import Context
@@ -24,5 +26,7 @@ def mcp(context: Context, library: options.LibraryFolder = None) -> None:
     with session(context, library) as run:
         run.library.field_names()  # a mistyped folder fails now, not in the middle of a chat
         if sys.stdin.isatty():
-            tell("Waiting for an assistant; Ctrl-D stops. To set one up: paper-explorer mcp --help")
+            tell("Waiting for an assistant; Ctrl-C stops. To set one up: paper-explorer mcp --help")
+        # The SDK would first wait for another line of input, and there is nothing to save.
+        signal.signal(signal.SIGINT, lambda *_: os._exit(130))
         serve(run.library)

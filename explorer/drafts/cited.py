@@ -35,10 +35,10 @@ class Cited:
         if not bibliography.entries:
             # A library that was made from the author's own .bib knows the keys itself.
             for key in used:
-                if rows := _versions(snapshot, _rows_keyed(snapshot, key)):
+                if keyed := _versions(snapshot, _rows_keyed(snapshot, key)):
                     known.add(key)
-                    self._rows |= rows
-                    self.keys |= dict.fromkeys(rows, key)
+                    self._rows |= keyed
+                    self.keys |= dict.fromkeys(keyed, key)
         _note_unknown(draft, bibliography, known | {key.lower() for key in draft.printed_keys})
 
     def has(self, row: int, paper: Paper) -> bool:
