@@ -11,6 +11,7 @@ _OF_THE_BEST = 0.15  # below this, a paper would only fill the list
 _ALREADY_BACKED = 0.55  # the passage cites something, though not this
 _OFF_SUBJECT = 0.5  # the least that is left to a paper far from the draft as a whole
 _RUNNER_UP = 0.8
+_USUAL_COSINE = 0.45  # of a close paper; it stands in for that of one still pending
 _LEAST = 0.1  # in a library of one or two papers, scores lie around zero
 _NEXT_PASSAGE = 0.3  # so a paper that is a little like everything does not win
 
@@ -49,7 +50,7 @@ def most_missed(
 
 def _strength(hit: Suggestion) -> float:
     """A rare word alone can give a high score, so the meaning counts twice."""
-    likeness = 1.0 if hit.similarity is None else max(hit.similarity, _LEAST)
+    likeness = _USUAL_COSINE if hit.similarity is None else max(hit.similarity, _LEAST)
     return max(hit.score, _LEAST) * likeness
 
 
