@@ -5,7 +5,6 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from explorer.cache import keyword_files, vector_files
 from explorer.snapshot import Reader, Snapshot
 from explorer.store import vectors
 from explorer.store.filters import field_counts
@@ -47,7 +46,7 @@ class Info:
 def describe(reader: Reader) -> Info:
     """Damage that only a checksum shows is mended here, before the indexes are opened."""
     healthy, notes = True, []
-    if not (keyword_files.is_sound(reader.folder) and vector_files.is_sound(reader.folder)):
+    if not reader.is_sound():
         healthy = reader.mend(anew=True)
         notes.append(
             "An index file was damaged, and has been made again from the stored papers."

@@ -115,8 +115,21 @@ class Reader:
                 db.close()
                 db, indexes = self._open()
             self._indexes = indexes
-        with closing(db):
+        try:
             yield Snapshot(db, indexes, self)
+        except (ExplorerError, KeyboardInterrupt):
+            raise
+        except BaseException as error:
+            # Overwritten bytes can raise anything, even a panic, and only the checksums can tell.
+            if self.is_sound():
+                raise
+            self._indexes = None
+            raise DamagedIndexError("its bytes are not those that were written") from error
+        finally:
+            db.close()
+
+    def is_sound(self) -> bool:
+        return keyword_files.is_sound(self.folder) and vector_files.is_sound(self.folder)
 
     def mend(self, *, anew: bool = False) -> bool:
         """Bring the cache up to the store, unless it is read-only or a writer is at work."""

@@ -84,8 +84,9 @@ def private_index(db: Database, published: Published | None, progress: OnProgres
 
 def is_sound(library: Path) -> bool:
     """False if there is an index, and its bytes are not those that were written."""
-    published = open_published(library)
-    return published is None or keyword_index.checksums_hold(published.folder)
+    # A writer may delete files while they are being checked; real damage is there every time.
+    attempts = (open_published(library) for _ in range(3))
+    return any(found is None or keyword_index.checksums_hold(found.folder) for found in attempts)
 
 
 def _opened(folder: Path) -> KeywordIndex:

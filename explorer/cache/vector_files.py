@@ -4,7 +4,6 @@ The base file holds every row up to some point. Later rows are read from the sto
 so a base that is behind, or missing, costs time and never a result.
 """
 
-import zlib
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain
@@ -89,7 +88,9 @@ def load(db: Database, published: Published | None) -> VectorIndex:
 def publish(db: Database, library: Path, *, anew: bool = False) -> None:
     """Write a new base if one is due. The caller holds the writer's lock."""
     manifest, space = Manifest(library, "vectors"), vectors.find_space(db)
-    if space is None or not (anew or needs_writing(db, open_published(library))):
+    if published := open_published(library):
+        manifest.sweep(keep=published.path)
+    if space is None or not (anew or needs_writing(db, published)):
         return
     last_row = _embedded_up_to(db, space, 0)
     batches = vectors.between(db, space, 0, last_row)
@@ -103,13 +104,14 @@ def publish(db: Database, library: Path, *, anew: bool = False) -> None:
         path.unlink(missing_ok=True)
         raise
     size = path.stat().st_size
-    written = VectorIndex(Base(path, size), NO_ROWS, NO_ROWS, first[1][:0])
+    base = Base(path, size)
+    written = VectorIndex(base, NO_ROWS, NO_ROWS, first[1][:0])
     facts = {
         "size": size,
         "space": space.token,
         "revision": revisions.current(db).token,
         "last_row": last_row,
-        "checksum": _checksum(path),
+        "checksum": base.checksum(),
         "chance": measure_chance(db, space, written),
     }
     manifest.switch(path, facts)
@@ -118,7 +120,7 @@ def publish(db: Database, library: Path, *, anew: bool = False) -> None:
 def is_sound(library: Path) -> bool:
     """False if there is a base, and its bytes are not those that were written."""
     published = open_published(library)
-    return published is None or _checksum(published.path) == published.checksum
+    return published is None or published.base.checksum() == published.checksum
 
 
 def _embedded_up_to(db: Database, space: vectors.Space, after: int) -> int:
@@ -130,7 +132,3 @@ def _deleted(db: Database, published: Published) -> list[int]:
     then = revisions.find(db, published.revision)
     assert then is not None
     return revisions.retired_since(db, then.number)
-
-
-def _checksum(path: Path) -> int:
-    return zlib.crc32(np.memmap(path, dtype=np.uint8, mode="r").data)

@@ -1,6 +1,5 @@
 """`add`: reads sources into the library. It never removes."""
 
-import os
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, closing, suppress
 from itertools import chain
@@ -19,6 +18,7 @@ from explorer.report import NothingReadError, Report
 from explorer.sources.source import ReadOptions, Source
 from explorer.store import database, vectors
 from explorer.store.sources import all_sources
+from explorer.text.folding import readable
 from explorer_index.errors import ModelUnavailableError
 from explorer_index.recipe import model_name
 
@@ -51,11 +51,12 @@ def add(
         writer: Writer | None = None
         lacking_abstracts = []
         for item in gather(given):
+            source = None
             try:
                 source, entries = open_given(item, options, known, progress)
                 entries = _with_a_paper(source, entries, report)
             except SourceError as error:
-                name = os.fspath(item) if isinstance(item, str | os.PathLike) else "python"
+                name = source.name if source else readable(Path(str(item)).name or str(item))
                 record_failure(report, name, error)
                 continue
             writer = writer or begin()

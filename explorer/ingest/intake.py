@@ -1,7 +1,9 @@
 """One reading of one source, matched against what the library has from it."""
 
 import json
+import os
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 
 from explorer.errors import SourceError
 from explorer.formats.record import Broken, Entry, Record
@@ -10,15 +12,18 @@ from explorer.ingest.clean import UnusableRecord, to_paper
 from explorer.ingest.identity import Fingerprint, is_update, paper_to_join
 from explorer.progress import OnProgress, Progress
 from explorer.report import Report, Skipped
+from explorer.sources.paths import text_to_path
 from explorer.sources.source import Extent, Source
 from explorer.store import keys, sources
 from explorer.store.database import Database
-from explorer.store.papers import decode_record
+from explorer.store.papers import IN_LIST, decode_record
 
 # Raise this when cleaning changes, so that sources read again are cleaned again.
 _CLEANING = "1"
 _CHECKPOINT_RECORDS = 20_000
 _MOST_CANDIDATES = 50
+# Where a user can delete an abstract on purpose. From a service, none means that a part was down.
+_EDITABLE_KINDS = {"file", "folder", "pipe", "stdin", "python", "zotero"}
 _REMOVED = "it was removed from this library; add --restore brings it back"
 
 # On disk, so that memory stays flat however long the source is.
@@ -41,6 +46,7 @@ class Intake:
         self._progress, self._restore = progress, restore
         self.source_number = sources.remember(db, source)
         self._records_read = 0
+        self._files_read: set[str | None] = set()
         self.is_complete = True  # whether all that the source holds was read
         for table in _WORK_TABLES:
             db.execute(f"CREATE TEMP TABLE IF NOT EXISTS {table}")
@@ -72,6 +78,21 @@ class Intake:
             if done % _CHECKPOINT_RECORDS == 0:
                 checkpoint()
 
+    def spare_silent_files(self) -> list[str]:
+        """A folder's files that are still there but gave no record. Theirs count as not missing."""
+        stored = "unmet CROSS JOIN records ON number = record"
+        silent = [
+            file
+            for (file,) in self._db.execute(f"SELECT DISTINCT file FROM {stored} WHERE file != ''")
+            if file not in self._files_read
+            and os.path.lexists(text_to_path(f"{self._source.location}/{file}"))
+        ]
+        query = (
+            f"DELETE FROM unmet WHERE record IN (SELECT record FROM {stored} WHERE file {IN_LIST})"
+        )
+        self._db.execute(query, [json.dumps(silent)])
+        return silent
+
     def missing_records(self) -> list[int]:
         """The stored records that this reading did not have."""
         return [record for (record,) in self._db.execute("SELECT record FROM unmet")]
@@ -82,6 +103,7 @@ class Intake:
             self.is_complete &= entry.harmless
             return
         self._records_read += 1
+        self._files_read.add(entry.file)
         if self._records_read % 5000 == 0:
             self._progress(Progress(f"Reading {self._source.name}", self._records_read))
         data = json.dumps(entry.values, default=str)
@@ -89,7 +111,7 @@ class Intake:
         query = """SELECT record, paper FROM unmet CROSS JOIN records ON number = record
             WHERE unmet.digest = ?"""
         if known := self._db.execute(query, [digest]).fetchone():
-            self._meet(known[0])
+            self._meet(known[0], entry)
             self._report.unchanged += self._admit(entry, known[1])
         else:
             values = [digest, entry.line, entry.file, data]
@@ -105,18 +127,23 @@ class Intake:
             return
         if earlier := self._earlier_state(new):
             record, paper, old = earlier
-            self._meet(record)
+            self._meet(record, entry)
+            if not new.record.abstract and self._source.kind not in _EDITABLE_KINDS:
+                new = Fingerprint.of(replace(new.record, abstract=old.record.abstract))
             catalogue.update_record(db, record, paper, new, digest)
             if self._admit(entry, paper):
                 report.unchanged += old.record == new.record
                 report.updated += old.record != new.record
-        elif found := paper_to_join(db, new):
+            return
+        if found := paper_to_join(db, new):
             merged = catalogue.join_paper(db, self.source_number, new, digest, *found)
             if self._admit(entry, found[0]):
                 report.merged.append(merged)
         else:
             catalogue.create_paper(db, self.source_number, new, digest)
             report.added += 1
+        if entry.file:
+            self._meet(db.execute("SELECT max(number) FROM records").fetchone()[0], entry)
 
     def _admit(self, entry: Record, paper: int) -> bool:
         """Whether a paper is live already. A removed one is counted here: restored, or skipped."""
@@ -161,8 +188,11 @@ class Intake:
                 return fitting[0]
         return None
 
-    def _meet(self, record: int) -> None:
+    def _meet(self, record: int, entry: Record) -> None:
         self._db.execute("DELETE FROM unmet WHERE record = ?", [record])
+        if entry.file:
+            query = "UPDATE records SET file = ? WHERE number = ? AND file IS NOT ?"
+            self._db.execute(query, [entry.file, record, entry.file])
 
     def _skip(self, entry: Entry, reason: str) -> None:
         self._report.skipped.append(skipped(self._source, entry, reason))

@@ -14,14 +14,14 @@ def rebuild(writer: Writer, model: str | None, reembed: bool) -> Report:
     if model is not None or reembed:
         name = vectors.model_of(db) if model is None else model_name(model)
         recipe = writer.encoders.get(name).recipe
-        active = vectors.find_space(db)
-        if reembed or active is None or active.recipe != recipe:
+        space = vectors.find_space(db)
+        if reembed or space is None or space.recipe != recipe:
             # The old space answers until the new one is whole.
             with transaction(db):
                 space = vectors.begin_space(db, recipe, active=False)
             embed_pending(db, space, writer.encoders, writer.progress, report)
-            with transaction(db):
-                vectors.activate(db, space)
+        with transaction(db):
+            vectors.activate(db, space)  # which also gives up an interrupted switch to another
     with transaction(db):
         vectors.drop_unused(db, keep=PROBE_DIGESTS)
     return writer.finish(report, anew=True)

@@ -61,6 +61,10 @@ def _read_again(writer: Writer, source: Source, report: Report) -> list[int]:
     """Read a source, and return the records that it certainly no longer has."""
     intake = Intake(writer.db, source, report, writer.progress, restore=False)
     intake.take(sources.read(source, writer.progress), checkpoint=lambda: None)
+    report.notes += [
+        f"{source.name}/{file} gave no papers, so those that it had were kept. Mend or delete it."
+        for file in intake.spare_silent_files()
+    ]
     missing = intake.missing_records()
     if source.extent is Extent.QUERY:
         return []

@@ -38,18 +38,17 @@ def begin_reading(folder: Path) -> Database:
     path = folder / DATABASE_FILE
     if not path.is_file():
         raise MissingLibraryError(folder)
-    if os.access(folder, os.W_OK) and os.access(path, os.W_OK):
-        db = _begin(path, "mode=rw")  # the last connection to close then tidies the log away
-    else:
-        try:
-            db = _begin(path, "mode=ro")
-        except sqlite3.OperationalError:
-            # A read-only folder has no room for SQLite's shared memory. `immutable` needs none,
-            # but would miss what is still in the log.
-            log = path.with_name(f"{DATABASE_FILE}-wal")
-            if log.exists() and log.stat().st_size:
-                raise
-            db = _begin(path, "immutable=1")
+    # If it may write, the last connection to close tidies the log away.
+    is_writable = os.access(folder, os.W_OK) and os.access(path, os.W_OK)
+    try:
+        db = _begin(path, "mode=rw" if is_writable else "mode=ro")
+    except sqlite3.OperationalError:
+        # A read-only folder or a full disk has no room for SQLite's shared memory. `immutable`
+        # needs none, but would miss what is still in the log.
+        log = path.with_name(f"{DATABASE_FILE}-wal")
+        if log.exists() and log.stat().st_size:
+            raise
+        db = _begin(path, "immutable=1")
     version = stored_format(db)
     if version != FORMAT:
         db.close()

@@ -56,7 +56,14 @@ def load_encoder(wanted: str | Recipe, on_step: OnStep) -> Encoder:
         from explorer_index.worker_client import TorchRunner
 
         return Encoder(recipe, card.scripts, TorchRunner(recipe, on_step))
-    return Encoder(recipe, card.scripts, OnnxRunner(card.folder, recipe.token_limit))
+    try:
+        return Encoder(recipe, card.scripts, OnnxRunner(card.folder, recipe.token_limit))
+    except Exception as error:  # onnxruntime and tokenizers have no narrower base class
+        cause = str(error).partition("\n")[0]
+        raise ModelError(
+            f"The prepared model cannot be loaded ({cause}). Delete {card.folder}, and it will be "
+            "prepared again."
+        ) from error
 
 
 def _exported(model: str, revision: str | None, on_step: OnStep) -> ModelCard:

@@ -1,6 +1,7 @@
 """Nearest vectors: an immutable FAISS file, a short tail beside it, and a mask of deletions."""
 
 import os
+import zlib
 from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
@@ -39,6 +40,9 @@ class Base:
             raise DamagedIndexError(str(error)) from error
         if len(self._bytes) != size or self._bytes[:4].tobytes() != b"IxMp":
             raise DamagedIndexError(f"{path} is not the file that was written")
+
+    def checksum(self) -> int:
+        return zlib.crc32(self._bytes.data)
 
     @cached_property
     def _index(self) -> Any:

@@ -10,11 +10,12 @@ import subprocess
 import sys
 import tempfile
 import threading
+import weakref
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from explorer_index.arrays import Floats, normalised
 from explorer_index.encoder import OnStep
@@ -29,11 +30,29 @@ _SETTINGS = {
 
 
 class Worker:
-    """One worker process. It ends when its input closes, so it cannot outlive its parent."""
+    """A worker process, started when it is needed. It ends with its input, so with its parent."""
 
     def __init__(self, on_step: OnStep) -> None:
         self._on_step = on_step
         self._turn = threading.Lock()
+        self._stop: weakref.finalize[..., Worker] | None = None
+
+    def ask(self, job: str, **arguments: object) -> Any:
+        """Run one job, passing its progress on, and return its result."""
+        with self._turn:
+            if not (self._stop and self._stop.alive):
+                self._start()
+            try:
+                return self._exchange({"job": job, **arguments})
+            except BaseException:
+                self.close()  # or an interrupted job's result would answer the next job
+                raise
+
+    def close(self) -> None:
+        if self._stop:
+            self._stop()
+
+    def _start(self) -> None:
         self._log = tempfile.TemporaryFile()  # noqa: SIM115 - closed with the process
         search_path = [os.environ.get("PYTHONPATH"), str(Path(__file__).parents[1])]
         self._process = subprocess.Popen(
@@ -44,14 +63,14 @@ class Worker:
             stderr=self._log,
             env=os.environ | _SETTINGS | {"PYTHONPATH": os.pathsep.join(filter(None, search_path))},
         )
+        self._stop = weakref.finalize(self, _end, self._process, self._log)
 
-    def ask(self, job: str, **arguments: object) -> Any:
-        """Run one job, passing its progress on, and return its result."""
+    def _exchange(self, request: dict[str, object]) -> Any:
         requests, replies = self._process.stdin, self._process.stdout
         assert requests is not None
         assert replies is not None
-        with self._turn, suppress(BrokenPipeError):
-            requests.write(json.dumps({"job": job, **arguments}).encode() + b"\n")
+        with suppress(BrokenPipeError):
+            requests.write(json.dumps(request).encode() + b"\n")
             requests.flush()
             for line in replies:
                 match json.loads(line):
@@ -68,10 +87,11 @@ class Worker:
             "Check that memory and disk space are free, then run the command again."
         )
 
-    def close(self) -> None:
-        self._process.kill()
-        self._process.communicate()
-        self._log.close()
+
+def _end(process: subprocess.Popen[bytes], log: IO[bytes]) -> None:
+    process.kill()
+    process.communicate()
+    log.close()
 
 
 class TorchRunner:

@@ -3,6 +3,7 @@
 import os
 import re
 from fnmatch import fnmatch
+from json import JSONDecodeError
 from pathlib import Path
 from typing import Any
 from urllib.request import getproxies
@@ -28,7 +29,7 @@ def fetch(model: str, revision: str | None, on_step: OnStep) -> tuple[Path, str]
 
     try:
         folder = _download(model, revision, on_step)
-    except (HTTPError, OSError) as error:
+    except (HTTPError, OSError, JSONDecodeError) as error:  # a login page is no JSON
         if kept := _already_downloaded(model, revision):
             return kept, kept.name
         if isinstance(error, HfHubHTTPError) and error.response.status_code in (401, 403, 404):
