@@ -1,0 +1,116 @@
+"""Runs one command again and again, each time in a process of its own that meets a mishap.
+
+    python -m tests.ingest.mishaps kill|interrupt|fill --library FOLDER COMMAND...
+
+Run N works on a copy of FOLDER, called FOLDER-N. A step is an SQL statement, the end of a
+transaction, or an operation on one of the library's files. A line of JSON describes each run.
+"""
+
+import json
+import os
+import resource
+import shutil
+import signal
+import sqlite3
+import sys
+from contextlib import suppress
+from functools import partial
+from importlib import import_module
+from pathlib import Path
+
+from explorer.cli import main
+from explorer.ingest import embed
+from explorer_index import encoder
+from tests.fake_model import FakeModel
+
+BATCH = 4
+_FILE_EVENTS = {"open", "os.chmod", "os.mkdir", "os.remove", "os.rename", "shutil.rmtree"}
+_STATEMENTS_TO_TRY = 4
+
+
+def watch(folder, step):
+    """Call `step` with a description before each step."""
+
+    class Watched(sqlite3.Connection):
+        def execute(self, statement, *values):
+            step("sql")
+            return super().execute(statement, *values)
+
+        def __exit__(self, *error):
+            step("commit")
+            return super().__exit__(*error)
+
+    def on_event(event, arguments):
+        if event in _FILE_EVENTS and str(arguments[0]).startswith(str(folder)):
+            is_read = event == "open" and not arguments[2] & (os.O_WRONLY | os.O_RDWR)
+            if not is_read:
+                step(event)
+
+    sqlite3.connect = partial(sqlite3.connect, factory=Watched)
+    sys.addaudithook(on_event)
+
+
+def run(template, number, mishap):
+    folder = template.with_name(f"{template.name}-{number}")
+    log, (outlet, inlet) = folder.with_name(f"{folder.name}.log"), os.pipe()
+    if template.exists():
+        shutil.copytree(template, folder)
+    if (child := os.fork()) == 0:
+        # A pipe, since a limit on the size of files would cut a log file short.
+        sys.stdout = sys.stderr = open(inlet, "w", 1, encoding="utf-8")  # noqa: PTH123, SIM115
+        model, steps = FakeModel(), []
+        model.before_embedding = lambda: print("batch")
+        encoder.load_encoder = model.load
+
+        def step(kind):
+            steps.append(kind)
+            mishap(len(steps))
+
+        watch(folder, step)
+        sys.argv[1:4] = ["--library", str(folder)]
+        try:
+            main()
+        except SystemExit as end:
+            if number == 0:
+                log.write_text(json.dumps([steps, list(sys.modules)]))
+            os._exit(end.code or 0)
+    os.close(inlet)
+    with open(outlet, encoding="utf-8") as pipe:  # noqa: PTH123
+        output = pipe.read()
+    status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+    if number == 0:
+        assert status == 0, output
+        return json.loads(log.read_text())
+    return {"folder": str(folder), "status": status, "output": output}
+
+
+def signal_at(chosen, number, reached):
+    if reached == chosen:
+        signal.raise_signal(number)
+
+
+def limit_files(size, reached):
+    resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
+
+
+def points_among(steps):
+    """Every step that changes the disk, and a few of the statements between them."""
+    stride = len(steps) // _STATEMENTS_TO_TRY
+    return [n for n, kind in enumerate(steps, 1) if kind != "sql" or n % stride == 0]
+
+
+if __name__ == "__main__":
+    embed.usable_cores, embed._TEXTS_PER_CORE = lambda: 1, BATCH
+    kind, template = sys.argv[1], Path(sys.argv[3])
+    steps, modules = run(template, 0, lambda _: None)
+    for name in modules:  # once, for all the runs
+        with suppress(ImportError):
+            import_module(name)
+    points = points_among(steps)
+    mishaps = {
+        "kill": [partial(signal_at, point, signal.SIGKILL) for point in points],
+        "interrupt": [partial(signal_at, point, signal.SIGINT) for point in points[::4]],
+        "fill": [partial(limit_files, 1024 * size) for size in (0, 16, 40, 80, 160, 240)],
+    }
+    for number, mishap in enumerate(mishaps[kind], 1):
+        print(json.dumps(run(template, number, mishap)), flush=True)

@@ -1,0 +1,103 @@
+"""Rule 3: readers never see a half-made change, and writers take turns."""
+
+import json
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+
+from explorer import Library
+from explorer.cache import keyword_files
+from explorer.progress import ignore_progress
+from explorer.store import database
+from explorer_index import keyword_index
+from tests.made_up import checked, found, ids, paper, papers, word
+
+
+def test_a_reader_sees_nothing_of_an_unfinished_source(library):
+    library.add(papers(2))
+    seen = []
+
+    def slowly():
+        for record in papers(2, 5):
+            yield record
+            seen.append(list(checked(library.path)))
+
+    library.add(slowly())
+    assert seen == [["p0", "p1"]] * 3
+
+
+def test_a_half_built_library_answers_and_says_so(library, model):
+    library.add(papers(2))
+    seen = []
+    model.before_embedding = lambda: seen.append(Library(library.path).search(word(4)))
+    library.add(papers(2, 5))
+    [results] = seen
+    assert (results[0].paper.id, results[0].similarity) == ("p4", None)
+    assert "3 of 5 papers still pending" in results.notes[0]
+
+
+def test_a_removed_paper_is_gone_before_the_indexes_know(library, monkeypatch):
+    library.add(papers(30))
+    monkeypatch.setattr(keyword_files, "publish", lambda *_, **__: None)
+    library.remove("p3")
+    with database.writing(library.path, ignore_progress):
+        assert len(checked(library.path)) == 29
+
+
+def test_info_is_not_fooled_by_a_writer_that_sweeps(library, monkeypatch):
+    library.add(papers(3))
+    check, writes = keyword_index.checksums_hold, [Library(library.path).rebuild]
+
+    def after_a_write(folder):
+        while writes:
+            writes.pop()()
+        return check(folder)
+
+    monkeypatch.setattr(keyword_index, "checksums_hold", after_a_write)
+    assert library.info().notes == []
+
+
+def test_readers_beside_a_writer_see_only_whole_states(library, write_jsonl):
+    def edition(number):
+        return write_jsonl(papers(number * 5, number * 5 + 20))
+
+    def write():
+        for number in range(1, 7):
+            edition(number)
+            library.sync()
+            library.rebuild(model=["fast", "best"][number % 2])
+
+    def read():
+        while not writing.done():
+            numbers = sorted(int(name[1:]) for name in found(library, "beetles", limit=99))
+            assert numbers == list(range(numbers[0], numbers[0] + 20))
+            assert library.info().healthy
+
+    library.add(edition(0))
+    with ThreadPoolExecutor() as pool:
+        writing = pool.submit(write)
+        for task in [writing, pool.submit(read), pool.submit(read)]:
+            task.result()
+    assert ids(library)[0] == "p30"
+
+
+def test_two_writers_wait_for_a_third_and_both_finish(library, spawn, write_jsonl):
+    files = write_jsonl(papers(20), "a.jsonl"), write_jsonl(papers(10, 30), "b.jsonl")
+    with database.writing(library.path, ignore_progress):
+        writers = [spawn("add", file, "--json") for file in files]
+        assert all("Waiting for another" in writer.stderr.readline() for writer in writers)
+        assert ids(library) == []
+    reports = [json.loads(writer.communicate()[0]) for writer in writers]
+    assert sorted(report["embedded"] for report in reports) == [10, 20]
+    assert len(checked(library.path)) == 30
+
+
+def test_the_lock_dies_with_its_process(library, spawn, write_jsonl, tmp_path):
+    library.add(paper(0))
+    # Its second source never ends, so this writer holds the lock until it is killed.
+    write_jsonl([paper(1)], "refs/a.jsonl")
+    (tmp_path / "more").mkdir()
+    holder = spawn("add", tmp_path / "refs", tmp_path / "more", "-", stdin=subprocess.PIPE)
+    assert any("Reading more" in line for line in holder.stderr)
+    holder.kill()
+    library.add(paper(2))
+    assert list(checked(library.path)) == ["p0", "p1", "p2"]
