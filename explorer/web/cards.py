@@ -34,6 +34,7 @@ def card(paper: Paper) -> Card:
         "title": rich(paper.label),
         "authors": names_of(paper, _MOST_AUTHORS),
         "published": venue if year in venue else f"{venue} {year}".strip(),
+        "isSummary": paper.fields.get("summary") == "model-written",
         "text": rich(paper.abstract[:_OPENING_CHARACTERS]),
     }
 

@@ -63,8 +63,9 @@ class MapJob:
         with self._turn:
             if self._is_stopped:
                 return b""
+            # In a session of its own, it hears of Ctrl-C only through `stop`.
             self._worker = worker = subprocess.Popen(
-                command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE
+                command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, start_new_session=True
             )
         assert worker.stdout
         outcome = b""

@@ -13,7 +13,9 @@ _MARKUP = re.compile(
     # Prices are no formula: "from $5 to $10", "$5-$10".
     | \$(?P<inline>(?!\s)[^$]{1,500}(?<!\s) | (?=[^$]{0,500}[\\^_=])(?!\d)[^$]{1,500})\$(?!\d)
     | \\\((?P<round>.{1,500}?)\\\) | \\\[(?P<square>.{1,500}?)\\\]
-    | (?<!\*)\*\*(?P<bold>[^*\s][^*]{0,200})\*\*  # OpenReview's abstracts are Markdown
+    # OpenReview's abstracts are Markdown.
+    | (?<!\*)\*\*(?P<b>[^*\s][^*]{0,200})\*\*
+    | (?<![\w*])\*(?P<i>[^\W\d][^*$]{0,200})(?<!\s)\*(?![\w*])
     """,
     re.VERBOSE | re.DOTALL,
 )
@@ -26,9 +28,10 @@ def rich(text: str, marks: Spans = ()) -> list[Node]:
 
 def _nodes(text: str, start: int, end: int, marks: Spans) -> Iterator[Node]:
     for match in _MARKUP.finditer(text, start, end):
-        if match["bold"]:
-            node = {"tag": "b", "children": list(_nodes(text, *match.span("bold"), marks))}
-        elif formula := mathml(match[match.lastgroup or 0]):
+        kind = match.lastgroup or ""
+        if kind in ("b", "i"):
+            node = {"tag": kind, "children": list(_nodes(text, *match.span(kind), marks))}
+        elif formula := mathml(match[kind]):
             node = formula
         else:
             continue  # it stays as it was written

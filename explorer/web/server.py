@@ -60,6 +60,7 @@ def run(library: Library, listener: socket.socket) -> None:
         access_log=False,
         server_header=False,
         proxy_headers=False,
+        http="h11",  # which bounds the size of headers
         ws="none",
         h11_max_incomplete_event_size=2 * limits.ADDRESS_BYTES,
         timeout_graceful_shutdown=1,

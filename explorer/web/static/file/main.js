@@ -34,7 +34,7 @@ function showPaper(index) {
     link(papers.links[index]),
   ).hidden = false;
   paperMap.emphasise({ current: index });
-  paperMap.reveal(index);
+  paperMap.reveal([index]);
 }
 
 function closePaper() {
@@ -82,6 +82,7 @@ function showSome(passing, lit) {
     rows,
   );
   paperMap.emphasise({ lit, passing, pointed: -1 });
+  paperMap.reveal(passing);
 }
 
 function list(summary, rows) {

@@ -4,7 +4,7 @@ const PHASES = 3; // a dot is placed to a third of a pixel, or slow movement wou
 
 export function dotRadius(count, view) {
   const spacing = Math.sqrt((view.width * view.height) / Math.max(count, 1));
-  return Math.min(Math.max(0.15 * spacing * view.zoom ** 0.6, 0.7), 5);
+  return Math.min(Math.max(0.17 * spacing * view.zoom ** 0.6, 0.7), 5);
 }
 
 export class Dots {
@@ -17,13 +17,13 @@ export class Dots {
   }
 
   /** Each layer has the `indices` of its points and an `opacity`, and maybe one `colour`. */
-  paint(points, view, background, layers) {
-    const { width, height } = this.#context.canvas;
+  paint(points, view, density, background, layers) {
+    const [width, height] = [Math.round(view.width * density), Math.round(view.height * density)];
     if (this.#image?.width !== width || this.#image.height !== height) {
+      Object.assign(this.#context.canvas, { width, height });
       this.#image = new ImageData(width, height);
     }
     const pixels = new Uint32Array(this.#image.data.buffer).fill(this.#packed(background));
-    const density = width / view.width;
     const radius = dotRadius(points.x.length, view) * density;
     const reach = Math.ceil(radius) + 1;
     const colours = points.topics.map((topic) => this.#packed(topic.colour));

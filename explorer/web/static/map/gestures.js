@@ -4,7 +4,7 @@ const DRAG_PIXELS = 4;
 const KEY_PIXELS = 60;
 const KEY_ZOOM = 1.5;
 
-/** `to` has pan, zoom, showAll, hover, choose, confirm, isSelecting, trace and endTrace. */
+/** `to` has pan, zoom, showAll, hover, choose, confirm, cancel, isSelecting, trace, endTrace. */
 export function listenForGestures(surface, to) {
   const pointers = new Map();
   let start = null; // where the pointer went down, until it has moved enough to be a drag
@@ -69,6 +69,7 @@ export function listenForGestures(surface, to) {
       "-": () => to.zoom(1 / KEY_ZOOM),
       0: to.showAll,
       Enter: to.confirm,
+      Escape: to.isSelecting(false) && to.cancel,
     }[event.key];
     if (!act || event.ctrlKey || event.metaKey || event.altKey) return;
     event.preventDefault();

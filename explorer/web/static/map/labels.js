@@ -3,10 +3,14 @@
 const ZOOM_PER_LEVEL = 1.9;
 const LINE_HEIGHT = 1.2;
 const MARGIN = 5;
+const MOST_COVERED = 0.11; // of the map: on a phone, all the names would hide it
+const SHIFTS = [0, -1, 1, -2, 2, -3, 3]; // in lines: where to try a name whose place is taken
 
-/** Returns the boxes written. None covers a box of `taken`. */
+/** Returns the boxes written. Where they can, they keep clear of the boxes `taken`. */
 export function writeLabels(context, labels, view, theme, taken, isFaint) {
   const written = [];
+  const side = Math.min(view.width, view.height);
+  let room = MOST_COVERED * Math.min((side * view.zoom) ** 2, view.width * view.height);
   context.textAlign = "center";
   context.textBaseline = "middle";
   context.lineJoin = "round";
@@ -15,12 +19,12 @@ export function writeLabels(context, labels, view, theme, taken, isFaint) {
   for (const label of labels) {
     if (label.level && view.zoom < ZOOM_PER_LEVEL ** label.level) break;
     if (!view.shows(label.x, label.y)) continue;
-    const size = label.level ? 11.5 : Math.min(11.5 + Math.log2(view.zoom + 1), 15);
+    const size = label.level ? 11.5 : Math.min(9.5 + (side * view.zoom) / 260, 15);
     context.font = `${label.level ? 450 : 600} ${size}px ${theme.font}`;
-    const box = placesFor(context, label, view, size).find(
-      (place) => ![taken, written].some((boxes) => boxes.some((other) => overlap(place, other))),
-    );
-    if (!box) continue;
+    const free = placesFor(context, label, view, size).filter(isClearOf(written));
+    const box = free.find(isClearOf(taken)) ?? free[0];
+    if (!box || box.width * box.height > room) continue;
+    room -= box.width * box.height;
     written.push(box);
     context.fillStyle = label.level || isFaint(label) ? theme.quietInk : theme.ink;
     box.lines.forEach((line, number) => {
@@ -47,6 +51,10 @@ export function overlap(a, b, margin = MARGIN) {
   );
 }
 
+function isClearOf(boxes) {
+  return (place) => !boxes.some((box) => overlap(place, box));
+}
+
 // A name is a list of phrases. From afar, or in a crowd, the first must do.
 function placesFor(context, label, view, size) {
   const phrases = label.text.split(", ");
@@ -57,6 +65,6 @@ function placesFor(context, label, view, size) {
     const height = lines.length * size * LINE_HEIGHT;
     const left = Math.max(Math.min(view.left(label.x) - width / 2, view.width - width - 4), 4);
     const top = view.top(label.y) - height / 2;
-    return [0, -1, 1].map((up) => ({ label, lines, left, top: top + up * size, width, height }));
+    return SHIFTS.map((down) => ({ label, lines, left, top: top + down * size, width, height }));
   });
 }

@@ -10,6 +10,9 @@ import { Viewport } from "./viewport.js";
 
 const MOUSE_REACH = 12;
 const FINGER_REACH = 24;
+const REST_MILLISECONDS = 150;
+const MOST_SHARP_IN_MOTION = 10_000;
+const MOST_AVOIDED = 100; // names keep clear of so many papers: the lit ones, or all of a few
 const KEYS =
   "Map of the papers. Arrow keys move it, plus and minus zoom, and Enter opens the middle paper.";
 
@@ -29,6 +32,7 @@ export class PaperMap {
   #trace = [];
   #isSelecting = false;
   #frame = 0;
+  #moving = 0; // a timer, until the map has come to rest
   #areDotsStale = true;
 
   /** `on` has paper(index) and topic(id), and may have region(corners). */
@@ -52,6 +56,7 @@ export class PaperMap {
       hover: (place, reach) => this.#hover(place, reach),
       choose: (place, isTouch) => this.#choose(place, isTouch ? FINGER_REACH : MOUSE_REACH),
       confirm: () => this.#confirm(),
+      cancel: () => this.#setSelecting(false),
       isSelecting: (withShift) => Boolean(on.region) && (withShift || this.#isSelecting),
       trace: (place) => this.#extendTrace(place),
       endTrace: () => this.#endTrace(),
@@ -73,16 +78,22 @@ export class PaperMap {
 
   emphasise(changes) {
     Object.assign(this.#emphasis, changes);
-    if ("passing" in changes) {
-      this.#emphasis.topics = new Set(changes.passing?.map((index) => this.#points.topic[index]));
+    const changesDots = "lit" in changes || "passing" in changes;
+    if (changesDots) {
+      const { lit, passing } = this.#emphasis;
+      const leading = lit.length ? lit : passing;
+      this.#emphasis.topics = leading && new Set(leading.map((index) => this.#points.topic[index]));
     }
-    this.#redraw("lit" in changes || "passing" in changes);
+    this.#redraw(changesDots);
   }
 
-  /** Moves the map only if the paper is out of sight. */
-  reveal(index) {
-    const [x, y] = [this.#points.x[index], this.#points.y[index]];
-    if (!this.#view.shows(x, y)) this.#move(() => this.#view.centreOn(x, y));
+  /** Moves the map only if all of these papers are out of sight. */
+  reveal(indices) {
+    const places = indices.map((index) => [this.#points.x[index], this.#points.y[index]]);
+    if (!places.length || places.some((place) => this.#view.shows(...place))) return;
+    this.#move(() =>
+      places.length > 1 ? this.#view.showAll() : this.#view.centreOn(...places[0]),
+    );
   }
 
   topicOf(index) {
@@ -92,16 +103,19 @@ export class PaperMap {
   #move(change) {
     change();
     this.#hover(null);
+    clearTimeout(this.#moving);
+    this.#moving = setTimeout(() => {
+      this.#moving = 0;
+      this.#redraw(true);
+    }, REST_MILLISECONDS);
     this.#redraw(true);
   }
 
   #resize({ clientWidth: width, clientHeight: height }) {
     if (!width || !height) return;
-    const density = Math.min(devicePixelRatio, 2);
-    for (const canvas of [this.#under, this.#over]) {
-      [canvas.width, canvas.height] = [Math.round(width * density), Math.round(height * density)];
-    }
-    this.#over.getContext("2d").scale(density, density);
+    this.#over.width = Math.round(width * devicePixelRatio);
+    this.#over.height = Math.round(height * devicePixelRatio);
+    this.#over.getContext("2d").scale(devicePixelRatio, devicePixelRatio);
     this.#move(() => this.#view.resize(width, height));
   }
 
@@ -200,25 +214,30 @@ export class PaperMap {
 
   #drawDots(theme) {
     const { lit, passing } = this.#emphasis;
-    const opacity = lit.length ? (passing ? 0.6 : 0.35) : 0.85;
+    const opacity = lit.length ? (passing ? 0.65 : 0.42) : 0.85;
     const layers = [{ indices: passing ?? this.#points.all, opacity }];
     if (passing) layers.unshift({ indices: this.#points.all, opacity: 1, colour: theme.excluded });
-    this.#dots.paint(this.#points, this.#view, theme.background, layers);
+    // A dense screen has four times the pixels, and nobody misses them while the map moves.
+    const isRough = this.#moving && this.#points.all.length > MOST_SHARP_IN_MOTION;
+    const density = Math.min(devicePixelRatio, isRough ? 1 : 2);
+    this.#dots.paint(this.#points, this.#view, density, theme.background, layers);
   }
 
   #drawMarks(theme) {
     const [context, view] = [this.#over.getContext("2d"), this.#view];
-    const { lit, passing, topics, current, pointed, region } = this.#emphasis;
+    const { lit, topics, current, pointed, region } = this.#emphasis;
     const radius = Math.max(dotRadius(this.#points.all.length, view) + 1.5, 4.5);
     context.clearRect(0, 0, view.width, view.height);
     const outline = this.#trace.length ? this.#trace : region;
     if (outline) drawRegion(context, outline, view, theme);
 
-    const taken = lit.slice(0, 50).map((index) => {
+    const { all } = this.#points;
+    const avoided = all.length <= MOST_AVOIDED ? [...all] : lit.slice(0, MOST_AVOIDED);
+    const taken = avoided.map((index) => {
       const [left, top] = this.#placeOf(index);
       return { left: left - 1, top: top - 1, width: 2, height: 2 };
     });
-    const isFaint = (label) => (passing ? !topics.has(label.topic) : lit.length > 0);
+    const isFaint = (label) => topics && !topics.has(label.topic);
     this.#written = writeLabels(context, this.#points.labels, view, theme, taken, isFaint);
 
     const ringed = [current, pointed, this.#hovered].filter((index) => index >= 0);

@@ -75,7 +75,7 @@ export class Viewport {
   #settle() {
     const { left, right, bottom, top } = this.#bounds;
     const fit = Math.min(this.width / (right - left || 1), this.height / (top - bottom || 1));
-    this.#scale = 0.9 * fit * this.zoom;
+    this.#scale = 0.92 * fit * this.zoom;
     this.#x = Math.min(Math.max(this.#x, left), right);
     this.#y = Math.min(Math.max(this.#y, bottom), top);
   }

@@ -30,10 +30,24 @@ export function cardOf(card, body, ...actions) {
     attributes,
     colour(swatch(""), card.id),
     element("h3", {}, title),
-    element("p", { class: "quiet" }, [card.authors, card.published].filter(Boolean).join(" · ")),
+    bylineOf(card),
     body,
-    element("p", { class: "actions" }, actions, pickButton(card.id), similarityOf(card)),
+    element("p", { class: "actions" }, actions, pickButton(card.id), smallPrintOf(card)),
   );
+}
+
+export function bylineOf({ authors, published }) {
+  const whole = published.replace(/ (?=\d+$)/, "\u00a0"); // a year stays with its venue
+  return element("p", { class: "quiet" }, [authors, whole].filter(Boolean).join(" · "));
+}
+
+/** Cards, with a rule where the close ones end. `draw(card, place)` makes one. */
+export function cardList(cards, draw) {
+  const rows = cards.map((card, place) => [
+    cards[place - 1]?.close && !card.close && element("li", { class: "rule" }, "Less close"),
+    draw(card, place),
+  ]);
+  return element("ol", { class: "cards" }, rows);
 }
 
 export function excerptOf(card) {
@@ -54,7 +68,11 @@ function colour(dot, id) {
   return dot;
 }
 
-function similarityOf({ similarity }) {
-  const attributes = { class: "count", title: "How alike in meaning: a cosine, at most 1" };
-  return similarity != null && element("span", attributes, `similarity ${similarity.toFixed(2)}`);
+function smallPrintOf({ similarity, isSummary }) {
+  const parts = [
+    isSummary && "model-written summary",
+    similarity != null && `similarity ${similarity.toFixed(2)}`,
+  ];
+  const title = similarity != null && "Similarity in meaning is a cosine, at most 1";
+  return element("span", { class: "count", title }, parts.filter(Boolean).join(" · "));
 }

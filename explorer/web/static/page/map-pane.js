@@ -19,7 +19,9 @@ let shown = {};
 
 export function light(name, ids) {
   litIn[name] = ids;
-  if (name === view) map.emphasise({ lit: indicesOf(ids) });
+  if (name !== view) return;
+  map.emphasise({ lit: indicesOf(ids) });
+  if (name !== "paper") map.reveal(indicesOf(ids));
 }
 
 /** With null, nothing is dimmed. */
@@ -45,7 +47,7 @@ export function showMap({ paper, region }, viewName) {
   const lit = indicesOf(litIn[view] ?? []);
   map.emphasise({ lit, current: index, region: region ? cornersOf(region) : null });
   if (paper !== shown.paper) pointAt(null);
-  if (paper !== shown.paper && index >= 0) map.reveal(index);
+  if (paper !== shown.paper && index >= 0) map.reveal([index]);
   shown = { map: known.map, paper };
 }
 

@@ -1,7 +1,7 @@
 // One paper in full, with its neighbours and why each is related.
 
 import { button, byId, element, facts, fill, link, swatch } from "../dom.js";
-import { cardOf } from "./cards.js";
+import { bylineOf, cardList, cardOf } from "./cards.js";
 import { toggleCondition } from "./filters.js";
 import { known, topicOf } from "./library.js";
 import { light } from "./map-pane.js";
@@ -34,23 +34,16 @@ function draw({ paper, neighbours, notes: told }, signal) {
   const isNew = !content.hasChildNodes();
   const heading = element("h2", { tabindex: -1 }, rich(paper.title));
   const reasons = neighbours.map(() => element("div", { class: "why", "aria-busy": "true" }));
-  const cards = neighbours.map((card, place) => [
-    !card.close &&
-      (neighbours[place - 1]?.close ?? true) &&
-      element("li", { class: "rule" }, "Less close"),
+  const cards = cardList(neighbours, (card, place) =>
     cardOf(card, reasons[place], steeringButtons(card, { less: true, from: paper.id })),
-  ]);
+  );
   fill(
     content,
     element(
       "article",
       {},
       heading,
-      element(
-        "p",
-        { class: "quiet" },
-        [paper.authors, paper.published].filter(Boolean).join(" · "),
-      ),
+      bylineOf(paper),
       element(
         "p",
         { class: "actions" },
@@ -63,8 +56,13 @@ function draw({ paper, neighbours, notes: told }, signal) {
       facts(paper.facts.filter(([name]) => name !== "topic")),
     ),
     notes(told),
-    cards.length > 0 && element("p", { class: "summary" }, "Nearest papers, and why"),
-    element("ol", { class: "cards" }, cards),
+    neighbours.length > 0 &&
+      element(
+        "p",
+        { class: "summary" },
+        "Nearest papers, each with the two sentences closest in meaning",
+      ),
+    cards,
   );
   light(
     "paper",
@@ -100,10 +98,10 @@ function reasonOf({ sentences, shared }) {
   return facts([
     ...(sentences
       ? [
-          ["it says", rich(sentences.there)],
-          ["this says", rich(sentences.here)],
+          ["that paper", rich(sentences.there)],
+          ["this paper", rich(sentences.here)],
         ]
       : []),
-    ["both use", shared.length ? shared.slice(0, 6).join(", ") : "no rare word"],
+    ["shared words", shared.length ? shared.slice(0, 6).join(", ") : "None of note"],
   ]);
 }

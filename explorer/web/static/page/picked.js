@@ -1,7 +1,7 @@
 // The picked papers, and their export.
 
 import { button, byId, counted, element, fill } from "../dom.js";
-import { cardOf } from "./cards.js";
+import { cardList, cardOf } from "./cards.js";
 import { known } from "./library.js";
 import { light } from "./map-pane.js";
 import { empty, notes, Panel, problem } from "./panel.js";
@@ -45,14 +45,11 @@ function draw(cards, asked, picked) {
   fill(
     byId("picked"),
     element("h2", {}, `${counted(ids.length, "paper")} picked`),
-    element("p", { class: "exports" }, downloads, button("Clear", clear)),
+    element("p", { class: "exports" }, downloads),
     fill(trouble),
     notes(told),
-    element(
-      "ol",
-      { class: "cards" },
-      cards.map((card) => cardOf(card, null, steeringButtons(card))),
-    ),
+    element("p", { class: "summary" }, "In the order picked", button("Clear", clear)),
+    cardList(cards, (card) => cardOf(card, null, steeringButtons(card))),
   );
 }
 

@@ -1,7 +1,7 @@
 // The list: hits for a question, or with none, the library's topics and papers.
 
 import { button, byId, counted, element, fill } from "../dom.js";
-import { cardOf, excerptOf } from "./cards.js";
+import { cardList, cardOf, excerptOf } from "./cards.js";
 import { clearFilters } from "./filters.js";
 import { known } from "./library.js";
 import { light } from "./map-pane.js";
@@ -28,8 +28,13 @@ export function showResults(state) {
   const question = { q: state.q, like: examples(state, "like"), unlike: examples(state, "unlike") };
   const load = async (signal) => {
     showSteering(state);
-    light("results", []);
-    return ask("list", { ...question, ...(await scopeOf(state)), limit: String(limit) }, signal);
+    try {
+      const scope = await scopeOf(state);
+      return await ask("list", { ...question, ...scope, limit: String(limit) }, signal);
+    } catch (error) {
+      if (!signal.aborted) light("results", []);
+      throw error;
+    }
   };
   panel.show([question, limit, scopeKey(state)], load, (answer) => draw(answer, state, limit));
 }
@@ -59,13 +64,8 @@ function draw(answer, state, limit) {
           button("Pick all shown", () => setPicks([...picks(), ...ids])),
         )
       : nothingFound(isAsked, isFiltered),
-    element(
-      "ol",
-      { class: "cards" },
-      answer.cards.map((card, place) => [
-        place > 0 && place === close.length && element("li", { class: "rule" }, "Less close"),
-        cardOf(card, excerptOf(card), steeringButtons(card, { less: isAsked })),
-      ]),
+    cardList(answer.cards, (card) =>
+      cardOf(card, excerptOf(card), steeringButtons(card, { less: isAsked })),
     ),
     hasMore && button("Show more", () => go({ n: String(more) }, "more"), { class: "more" }),
   );

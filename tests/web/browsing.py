@@ -1,0 +1,63 @@
+"""What a user does and sees in the browser."""
+
+import pytest
+
+expect = pytest.importorskip("playwright.sync_api", reason="Playwright is not installed").expect
+
+MAP = "canvas[role=application]"
+_POINT_AROUND = """async (canvas, wanted) => {
+    await new Promise(requestAnimationFrame);
+    const box = canvas.getBoundingClientRect(), tip = document.querySelector(".map-tip");
+    const places = [];
+    for (let y = box.top; y < box.bottom; y += 7) for (let x = box.left; x < box.right; x += 7) {
+        canvas.dispatchEvent(new PointerEvent("pointermove", { clientX: x, clientY: y }));
+        if (!tip.hidden && tip.textContent.includes(wanted)) places.push([x, y]);
+    }
+    canvas.dispatchEvent(new PointerEvent("pointerleave"));
+    return places[places.length >> 1];
+}"""
+
+
+def expect_listed(page, papers, view="#listing"):
+    """Waits until exactly these papers, or hits, are listed, in this order."""
+    ids = [getattr(paper, "paper", paper).id for paper in papers]
+    assert ids
+    for _ in range(400):
+        listed = page.locator(f"{view} .card").evaluate_all("all => all.map(c => c.dataset.id)")
+        if listed == ids:
+            break
+        page.wait_for_timeout(100)
+    assert listed == ids
+
+
+def search(page, library, query, **choices):
+    page.get_by_role("searchbox").fill(query)
+    hits = library.search(query, limit=20, **choices)
+    expect_listed(page, hits)
+    return hits
+
+
+def press(page, name, paper=None):
+    within = page.locator(f'#views > :not([inert]) [data-id="{paper}"]') if paper else page
+    within.get_by_role("button", name=name).first.click()
+
+
+def place_on_map(page, tip):
+    """Where the pointer must be for the map's tip to hold this text."""
+    place = page.locator(MAP).evaluate(_POINT_AROUND, tip)
+    assert place, f"nothing on the map says {tip}"
+    return place
+
+
+def ink_around(page, place):
+    """How much is drawn over the dots near a place on the screen."""
+    return page.locator(MAP).evaluate(
+        """async (canvas, [x, y]) => {
+            await new Promise(requestAnimationFrame);
+            const { left, top } = canvas.getBoundingClientRect();
+            const context = canvas.getContext("2d");
+            const { data } = context.getImageData(x - left - 14, y - top - 14, 28, 28);
+            return data.reduce((sum, value) => sum + value);
+        }""",
+        place,
+    )

@@ -1,0 +1,103 @@
+import json
+
+import pytest
+
+from tests.web.serving import ids_of, serving
+
+
+@pytest.mark.parametrize(
+    ("address", "command"),
+    [
+        ("/api/search?q=language+models", ["search", "language models"]),
+        (
+            "/api/search?q=caf%C3%A9&limit=3&where=year>=2020&where=decision!=oral&mode=semantic",
+            [
+                "search",
+                "café",
+                "-n",
+                "3",
+                "--where",
+                "year>=2020",
+                "--where",
+                "decision!=oral",
+                "--mode",
+                "semantic",
+            ],
+        ),
+        ("/api/search?q=walrus&limit=&where=", ["search", "walrus"]),
+        ("/api/related?paper=UniDetox", ["related", "UniDetox"]),
+        (
+            "/api/related?paper=maths&paper=untitled&not=hostile&limit=4",
+            ["related", "maths", "untitled", "--not", "hostile", "-n", "4"],
+        ),
+    ],
+)
+def test_answers_are_the_commands_own(server, cli, copy, address, command):
+    assert server.get(address).json() == json.loads(cli(*command, "--json").stdout)
+
+
+def test_info(server, shared):
+    assert server.get("/api/info").json() | {"disk_bytes": 0} == (
+        shared.info().to_dict() | {"disk_bytes": 0}
+    )
+
+
+@pytest.mark.parametrize(
+    ("address", "status", "message"),
+    [
+        ("/api/search", 400, "q is missing"),
+        ("/api/search?q=a&q=b", 400, "limit is 1"),
+        ("/api/search?q=a&limit=0", 400, "from 1 to 1,000"),
+        ("/api/search?q=a&limit=ten", 400, "from 1 to 1,000"),
+        ("/api/search?q=a&mode=psychic", 400, "no mode"),
+        ("/api/search?q=a&where=year", 400, "not a condition"),
+        ("/api/search?q=a&where=yaer=1", 422, "Did you mean year?"),
+        ("/api/related", 400, "paper is missing"),
+        ("/api/related?paper=nonesuch", 422, "No paper is called"),
+        ("/api/nonesuch", 404, "Not Found"),
+        ("/page/list", 405, "Not Allowed"),
+    ],
+)
+def test_a_failure_is_one_message(server, address, status, message):
+    response = server.get(address)
+    assert response.status_code == status
+    assert list(response.json()) == ["error"]
+    assert message in response.json()["error"]
+
+
+def test_less_like_this_alone_keeps_the_best_hits_and_steers_the_rest(server, shared):
+    first, *kept = (hit.paper.id for hit in shared.search("language models", limit=4))
+    rest = [hit.paper.id for hit in shared.related(*kept, unlike=[first], limit=10)]
+    steered = server.post("/page/list", json={"q": "language models", "unlike": [first]})
+    assert ids_of(steered) == kept + rest[:7]
+
+
+def test_steering_a_poor_query_finds_nothing_close_either(server, shared):
+    first, *rest = (hit.paper.id for hit in shared.search("zzyzx", limit=11))
+    steered = server.post("/page/list", json={"q": "zzyzx", "unlike": [first]})
+    assert ids_of(steered) == rest
+    assert steered.json()["nothingClose"]
+
+
+def test_a_region_is_never_dropped_nor_spelt_out(server):
+    assert "No paper lies in" in server.post("/page/list", json={"region": []}).json()["error"]
+    asked = {"region": ["hostile", "untitled"], "where": ["year=2019"]}
+    assert server.post("/page/list", json=asked).json() == {
+        "cards": [],
+        "notes": ["No paper passes the filter year=2019 and the selected region."],
+    }
+
+
+@pytest.mark.parametrize(
+    ("form", "name"), [("bibtex", "a.bib"), ("ris", "a.ris"), ("csv", "a.csv")]
+)
+def test_an_export_is_the_file_that_list_writes(server, cli, copy, tmp_path, form, name):
+    cli("list", "--where", "id=maths", "-o", tmp_path / name)
+    exported = server.post("/page/export", json={"ids": ["maths", "gone"], "format": form})
+    assert exported.content == (tmp_path / name).read_bytes()
+
+
+def test_the_sample_answers_and_says_so():
+    with serving(None) as server:
+        assert "sample" in server.get("/api/search?q=toxic").json()["notes"][0]
+        assert "sample" in server.post("/page/list", json={}).json()["notes"][0]
