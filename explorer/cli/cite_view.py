@@ -1,6 +1,6 @@
 """The report on a draft, laid out for its author."""
 
-from explorer.cli.paper_views import _draw_hit, _passage_lines
+from explorer.cli.paper_views import draw_hit, passage_lines
 from explorer.cli.terminal import Page, columns_of, safe, shortened
 from explorer.drafts.citations import Citations, Missing, Passage, Suggestion
 from explorer.text.wording import counted
@@ -38,7 +38,7 @@ def _draw_rule(page: Page, heading: str) -> None:
 
 def _draw_missing(page: Page, hit: Missing, lead: str) -> None:
     indent, (best, *others) = " " * len(lead), hit.passages
-    _draw_hit(page, hit, lead)
+    draw_hit(page, hit, lead)
     if hit.named:
         page.paragraph("The draft uses its name.", indent, "yellow")
     if hit.key:
@@ -72,7 +72,7 @@ def _draw_suggestion(page: Page, hit: Suggestion, in_full: bool) -> None:
     page.line(page.styled(mark, "dim" if hit.cited else "yellow") + first)
     page.hanging(rest, indent)
     if in_full and hit.passage:
-        page.hanging(_passage_lines(page, hit, f"{indent}  "), f"{indent}  ")
+        page.hanging(passage_lines(page, hit, f"{indent}  "), f"{indent}  ")
 
 
 def _draw_quoted(page: Page, text: str, indent: str) -> None:

@@ -32,7 +32,7 @@ def draw_results(page: Page, results: Results) -> None:
         if place and results[place - 1].close and not hit.close:
             rule = "── less close ".ljust(page.width, "─")
             page.line(page.styled(rule, "dim") + "\n")
-        _draw_hit(page, hit, f"{place + 1:>{digits}}. ")
+        draw_hit(page, hit, f"{place + 1:>{digits}}. ")
 
 
 def draw_papers(page: Page, papers: Papers) -> None:
@@ -91,13 +91,13 @@ def _draw_briefly(page: Page, similarity: str, paper: str, label: str) -> None:
     page.line(f"{similarity:<6}{page.styled(safe(paper), 'cyan')}  {shortened(label, room)}")
 
 
-def _draw_hit(page: Page, hit: Hit, lead: str) -> None:
+def draw_hit(page: Page, hit: Hit, lead: str) -> None:
     paper, indent = hit.paper, " " * len(lead)
     page.paragraph(paper.label, lead, "bold")
     if byline := _byline(paper):
         page.paragraph(byline, indent, "dim")
     if hit.passage:
-        page.hanging(_passage_lines(page, hit, indent), indent)
+        page.hanging(passage_lines(page, hit, indent), indent)
     if hit.because_title:
         room = page.width - len(indent) - len("like: ")
         page.line(f"{indent}like: {page.styled(shortened(hit.because_title, room), 'dim')}")
@@ -130,7 +130,7 @@ def _byline(paper: Paper) -> str:
     return _DOT.join(filter(None, [authors, published]))
 
 
-def _passage_lines(page: Page, hit: Hit, indent: str) -> list[str]:
+def passage_lines(page: Page, hit: Hit, indent: str) -> list[str]:
     """The matching words are in colour, or else between asterisks."""
     text = hit.passage.replace(_OPEN, " ").replace(_SHUT, " ")
     for start, end in reversed(hit.marks):

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from typing import Any
 
@@ -13,6 +13,7 @@ from explorer.ranking.related import examples_at
 from explorer.ranking.words import indexed, rarity
 from explorer.snapshot import Snapshot
 from explorer.store.lookup import find_row
+from explorer.text.english import english_frequency
 from explorer.text.passages import as_written
 from explorer.text.sentences import sentences_of
 from explorer.text.terms import is_cjk, is_filler, terms_of
@@ -22,6 +23,7 @@ from explorer_index.preparation import Document
 _SENTENCE_PAIRS = 3
 _MOST_SENTENCES = 60
 _MOST_TERMS = 8
+_EVERYDAY_FREQUENCY = 20_000
 _COMMON_SHARE = 0.2  # a term that more of the papers have says little about two of them
 
 
@@ -60,7 +62,7 @@ def compare(snapshot: Snapshot, first: str, second: str) -> Comparison:
         [one.paper, other.paper],
         similarity,
         sentences,
-        _telling(snapshot, one.paper, (ours & theirs).items()),
+        _telling(snapshot, one.paper, ours & theirs),
         _telling(snapshot, one.paper, _peculiar(ours, theirs)),
         _telling(snapshot, other.paper, _peculiar(theirs, ours)),
         notes,
@@ -85,22 +87,27 @@ def _term_counts(paper: Paper) -> Counter[str]:
     return Counter(words + terms.pairs)
 
 
-def _peculiar(ours: Counter[str], theirs: Counter[str]) -> list[tuple[str, int]]:
+def _peculiar(ours: Counter[str], theirs: Counter[str]) -> dict[str, int]:
     # Two words that stand together only once may be no phrase at all.
-    return [(t, n) for t, n in ours.items() if t not in theirs and (n > 1 or "_" not in t)]
+    return {t: n for t, n in ours.items() if t not in theirs and (n > 1 or "_" not in t)}
 
 
-def _telling(snapshot: Snapshot, paper: Paper, counts: Iterable[tuple[str, int]]) -> list[str]:
+def _telling(snapshot: Snapshot, paper: Paper, counts: Mapping[str, int]) -> list[str]:
     """The weightiest terms as the paper writes them, with no word shown twice."""
     index, weights = snapshot.keywords, {}
-    for term, count in counts:
+    for term, count in counts.items():
         stems, found = term.split("_"), index.frequency(indexed(term))
         if not is_filler(term) and found <= max(3, _COMMON_SHARE * len(index)):
             weights[term] = (1 + math.log(count)) * rarity(index, found) * math.sqrt(len(stems))
     chosen: list[str] = []
     shown: set[str] = set()
     for term in sorted(weights, key=lambda term: -weights[term]):
-        if len(chosen) < _MOST_TERMS and shown.isdisjoint(term.split("_")):
-            chosen.append(as_written(term, f"{paper.title}. {paper.abstract}"))
+        written = as_written(term, f"{paper.title}. {paper.abstract}")
+        # A small library makes "simply" and "less" look rare.
+        is_passing_word = counts[term] == 1 and english_frequency(written) > _EVERYDAY_FREQUENCY
+        if shown.isdisjoint(term.split("_")) and not is_passing_word:
+            chosen.append(written)
             shown.update(term.split("_"))
+        if len(chosen) == _MOST_TERMS:
+            break
     return chosen

@@ -1,14 +1,12 @@
 """Corrects a typed word to one that the library has, only where it is surely a slip."""
 
-import gzip
-import pkgutil
 import re
 from collections import Counter
-from functools import cache
 from itertools import pairwise
 from string import ascii_lowercase
 
 from explorer.ranking.authors import is_surname
+from explorer.text.english import english_frequency
 from explorer.text.terms import stem_of, terms_of
 from explorer_index.keyword_index import KeywordIndex
 
@@ -45,9 +43,10 @@ def unknown_words(index: KeywordIndex, text: str) -> list[str]:
 
 
 def _correction(index: KeywordIndex, word: str) -> str | None:
-    if not stem_of(word) or index.frequency(("words", word)) or _is_english(word):
+    if not stem_of(word) or index.frequency(("words", word)):
         return None
-    if is_surname(index, word):
+    # A real word is meant, even if no paper has it: "tide" is no slip for "time".
+    if english_frequency(word) or is_surname(index, word):
         return None
     from rapidfuzz.distance import OSA
 
@@ -84,14 +83,3 @@ def _is_slip(typed: str, meant: str) -> bool:
         any(letters <= set(alike) for alike in _SOUND_ALIKE)
         or any(letters == {*keys} for row in _KEYBOARD for keys in pairwise(row))
     )
-
-
-def _is_english(word: str) -> bool:
-    """A real word is meant, even if no paper has it: "tide" is no slip for "time"."""
-    return f'"{word}":'.encode() in _dictionary()
-
-
-@cache
-def _dictionary() -> bytes:
-    # pyspellchecker's word list is a JSON object. Searching its bytes is far quicker than parsing.
-    return gzip.decompress(pkgutil.get_data("spellchecker", "resources/en.json.gz") or b"")

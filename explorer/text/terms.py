@@ -65,7 +65,9 @@ def located_stems(text: str) -> Iterator[tuple[str, int, int]]:
 
 def is_filler(term: str) -> bool:
     """Whether a stem or a pair is of the kind that any abstract has: "novel approach", "3"."""
-    return all(stem in _ACADEMIC_STEMS or stem.isdigit() for stem in term.split("_"))
+    return all(
+        stem in _ACADEMIC_STEMS or stem.replace(".", "").isdigit() for stem in term.split("_")
+    )
 
 
 def is_cjk(word: str) -> bool:
