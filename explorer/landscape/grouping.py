@@ -23,8 +23,8 @@ _SEATING_ROUNDS = 8
 
 
 def suitable_count(papers: int) -> int:
-    """5 topics for 19 papers, 13 for 500, 24 for 3,700, and never more than can be told apart."""
-    return max(1, min(round(2 * papers**0.3), papers // 2, _MOST_TOPICS))
+    """5 topics for 19 papers, 16 for 500, 24 for 3,700, and never more than can be told apart."""
+    return max(1, round(min(1.2 * papers**0.5, 4.5 * papers**0.205, papers // 2, _MOST_TOPICS)))
 
 
 def by_subject(features: Floats, count: int) -> list[Rows]:

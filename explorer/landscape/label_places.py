@@ -23,6 +23,9 @@ class Room:
         counts = np.histogram2d(points[:, 0], points[:, 1], bins=edges)[0]
         self._points_below = np.pad(counts.cumsum(axis=0).cumsum(axis=1), (1, 0))
 
+    def reserve(self, box: Bbox) -> None:
+        self._taken.append(box.get_points())
+
     def claim(self, box: Bbox, papers: int) -> _Array | None:
         """How far to move a label's box, or None if there is no room within reach."""
         boxes = box.get_points() + _SHIFTS[:, None]

@@ -14,8 +14,7 @@ from explorer_index.arrays import Floats, Rows
 _FINER_LEVELS = 2
 _REGIONS_A_LEVEL = 4
 _USUAL_REGION = 15  # papers; an area too small for two of these is not divided
-_SMALLEST_REGION = 4
-_LONGEST_TEXT = 28  # characters; a first phrase may be longer
+_FEWEST_SHOWN = 4  # of a region's papers, for its label to stay under a filter
 
 
 @dataclass(frozen=True)
@@ -45,7 +44,7 @@ def finer_labels(survey: Survey, partition: Partition, points: Floats) -> list[L
             for area in areas
             if (count := min(len(area) // _USUAL_REGION, _REGIONS_A_LEVEL)) > 1
             for group in groups_of(k_means(points[area], count, restarts=2).labels_)
-            if len(group) >= _SMALLEST_REGION
+            if len(group) >= _USUAL_REGION / 2
         ]
         if not areas:
             break
@@ -53,9 +52,7 @@ def finer_labels(survey: Survey, partition: Partition, points: Floats) -> list[L
         survey.snapshot.progress(Progress("Naming the map's regions"))
         # A closer look should say something new.
         taken = [name.split(",")[0] for name in partition.names.values()]
-        names = unshared_names(
-            index, areas, _LONGEST_TEXT, taken + [label.text for label in labels]
-        )
+        names = unshared_names(index, areas, taken + [label.text for label in labels], brief=True)
         labels += [
             Label(name, *_heart(points[area]), level, len(area), int(partition.topic_at[area[0]]))
             for name, area in zip(names, areas, strict=True)
@@ -76,7 +73,7 @@ def narrowed(labels: Sequence[Label], topic_at: Rows, points: Floats, shown: Row
         kept += [
             replace(label, size=size)
             for label, size in zip(rivals, sizes, strict=True)
-            if size >= _SMALLEST_REGION
+            if size >= _FEWEST_SHOWN
         ]
     return kept
 

@@ -22,8 +22,9 @@ from explorer.snapshot import Reader
 from explorer.store.filters import rows_passing
 from explorer_index.arrays import Rows
 
-__all__ = ["Label", "Map", "Point", "paper_map"]
+__all__ = ["FEW_POINTS", "Label", "Map", "Point", "paper_map"]
 
+FEW_POINTS = 30  # a picture of so few has room to name each paper
 # Placing shows no new subject as a cluster of its own, so after this much change all is redrawn.
 _MOST_CHANGED_SHARE = 0.2
 _FEW_CHANGES = 5
@@ -83,7 +84,7 @@ def paper_map(reader: Reader, where: Sequence[str]) -> Map:
         xs, ys = points.astype(float).round(5).T.tolist()
         return Map(
             list(map(Point, part.ids, xs, ys, partition.topic_at.tolist())),
-            describe(part, partition, [], is_saved=is_saved),
+            describe(part, partition, [], is_saved=is_saved, whole=len(part) <= FEW_POINTS),
             [*topic_labels(partition, points), *finer],
             notes,
         )

@@ -17,11 +17,12 @@ from explorer_index.arrays import Rows
 _BACKGROUND_PAPERS = 400
 _CANDIDATES = 40
 _LONGEST_NAME = 60
-_WEIGHT_BY_WORDS = (0.0, 0.35, 1.0, 1.2, 1.1)  # one word is seldom a whole term
+_WEIGHT_BY_WORDS = (0.0, 0.25, 1.0, 1.2, 1.1)  # one word is seldom a whole term
 _NOUN_LIKE = 0.3  # the share of its uses in which a whole term ends a run of words
 _FURTHER_PHRASE = (0.0, 0.03, 0.25)  # what each phrase must score, as a share of the first
 _RARE = 0.01  # a phrase gains little by being rarer elsewhere than this
-_UNSHARED = 0.4  # the weight of a phrase that only one of the papers has
+_UNSHARED, _SMALL_GROUP = 0.4, 10  # only a small group may be named after one of its papers
+_SAID_ONCE = 0.25  # words that stand together only once are more often a clause than a term
 _USUALLY = 0.6  # a piece stands for a term that this share of its papers spell out
 _UNNAMED = "other papers"
 
@@ -49,19 +50,22 @@ def name_groups(snapshot: Snapshot, groups: Sequence[Sequence[Paper]]) -> list[s
 
 def distinct_names(index: PhraseIndex, groups: Sequence[Rows]) -> list[str]:
     """A name for each group of the index's papers."""
-    names = unshared_names(index, groups, _LONGEST_NAME)
+    names = unshared_names(index, groups)
     # A group whose phrases all went to others shares them after all.
     return _made_distinct(
-        name or unshared_names(index, [group], _LONGEST_NAME)[0] or _UNNAMED
+        name or unshared_names(index, [group])[0] or _UNNAMED
         for name, group in zip(names, groups, strict=True)
     )
 
 
 def unshared_names(
-    index: PhraseIndex, groups: Sequence[Rows], longest: int, taken: Iterable[str] = ()
+    index: PhraseIndex, groups: Sequence[Rows], taken: Iterable[str] = (), *, brief: bool = False
 ) -> list[str]:
-    """Names with no phrase in common, nor with the `taken` ones; empty where none is left."""
-    candidates = [_candidates(index, group) for group in groups]
+    """Names with no phrase in common, nor with the `taken` ones; empty where none is left.
+
+    A `brief` name is one term that several papers share, or two if the first is a single word.
+    """
+    candidates = [_candidates(index, group, shared_only=brief) for group in groups]
     used = index.numbers_in(taken)
     chosen: list[list[_Candidate]] = [[] for _ in groups]
     # Round by round, each phrase goes to the group with the strongest claim to it.
@@ -71,7 +75,7 @@ def unshared_names(
             for position, options in enumerate(candidates)
             for candidate in options
             if len(chosen[position]) == turn
-            and (worth := _worth(candidate, chosen[position], longest))
+            and (worth := _worth(candidate, chosen[position], brief))
         ]
         for _, position, number, candidate in sorted(claims):
             if number not in used and len(chosen[position]) == turn:
@@ -83,7 +87,7 @@ def unshared_names(
     ]
 
 
-def _candidates(index: PhraseIndex, group: Rows) -> list[_Candidate]:
+def _candidates(index: PhraseIndex, group: Rows, shared_only: bool) -> list[_Candidate]:
     """The group's most telling phrases, the best first."""
     if not len(group):
         return []
@@ -93,11 +97,13 @@ def _candidates(index: PhraseIndex, group: Rows) -> list[_Candidate]:
     stress = np.bincount(which, np.concatenate([index.stress[member] for member in group]))
     share = inside / len(group)
     elsewhere = (index.papers_with[phrases] - inside) / max(len(index.in_paper) - len(group), 1)
+    is_small = len(group) <= _SMALL_GROUP
     scores = (
         (stress / len(group))
         * np.log1p(share / (elsewhere + _RARE)) ** 2
-        * np.minimum(index.ending_share[phrases] / _NOUN_LIKE, 1) ** 2
-        * np.where(inside > 1, 1, _UNSHARED)
+        * np.minimum(index.ending_share[phrases] / _NOUN_LIKE, 1) ** (1 if is_small else 2)
+        * np.where(inside > 1, 1, _UNSHARED if is_small and not shared_only else 0)
+        * np.where(index.uses[phrases] > 1, 1, _SAID_ONCE)
     )
     best = (-scores).argsort(kind="stable")[: _CANDIDATES * 8]
     weighed = [
@@ -139,16 +145,20 @@ def _stands_for(short: _Candidate, long: _Candidate) -> bool:
     return short.key == _initials(long.key)
 
 
-def _worth(candidate: _Candidate, chosen: Sequence[_Candidate], longest: int) -> float:
+def _worth(candidate: _Candidate, chosen: Sequence[_Candidate], brief: bool) -> float:
     """What the phrase would add to a name; 0 if too little."""
     if not chosen:
         return candidate.score
+    if brief and (len(chosen) > 1 or " " in chosen[0].key):
+        return 0
     length = sum(len(phrase.key) + 3 for phrase in chosen) + len(candidate.key)
-    if length > longest or any(_repeats(candidate.key, phrase.key) for phrase in chosen):
+    if length > _LONGEST_NAME or any(_repeats(candidate.key, phrase.key) for phrase in chosen):
         return 0
     fresh = candidate.papers.difference(*(phrase.papers for phrase in chosen))
     worth = candidate.score * (0.6 + len(fresh) / len(candidate.papers))
-    return worth if worth >= _FURTHER_PHRASE[len(chosen)] * chosen[0].score else 0
+    is_aside = brief or len(candidate.papers) == 1 < len(chosen[0].papers)
+    least = _FURTHER_PHRASE[-1 if is_aside else len(chosen)] * chosen[0].score
+    return worth if worth >= least else 0
 
 
 def _repeats(first: str, second: str) -> bool:

@@ -48,7 +48,9 @@ def new_partition(survey: Survey, count: int | None = None, size: int | None = N
     topic_at = np.empty(len(survey), dtype=np.int64)
     for topic, group in enumerate(groups, start=1):
         topic_at[group] = topic
-    return Partition(dict(enumerate(distinct_names(survey.phrases, groups), start=1)), topic_at)
+    index = survey.phrases
+    survey.snapshot.progress(Progress("Naming the topics"))
+    return Partition(dict(enumerate(distinct_names(index, groups), start=1)), topic_at)
 
 
 def saved_partition(survey: Survey) -> Partition | None:

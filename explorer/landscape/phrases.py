@@ -49,6 +49,8 @@ class PhraseIndex:
             if done % 1000 == 0:
                 progress(Progress("Reading the papers' phrases", done, len(papers)))
             used, ending = self._read(_text(paper), learn=len(papers) <= _MOST_READ_IN_FULL)
+            if not paper.title:  # what stands in for a title counts as a use, as a title would
+                used += [phrase for phrase, bonus in lead.items() if bonus == _TITLE_STRESS]
             times = Counter(used)
             stress = [min(n, _MOST_REPEATS) - 0.5 + lead.get(p, 0) for p, n in times.items()]
             self.in_paper.append(np.fromiter(times, np.int64))
@@ -57,8 +59,9 @@ class PhraseIndex:
             endings.extend(ending)
         self.keys = list(self._numbers)
         self.papers_with = self._count(np.concatenate(self.in_paper))
+        self.uses = self._count(uses)
         # A noun often ends its run of words; "adversarial" and "large language" seldom do.
-        self.ending_share = (self._count(endings) + 0.25) / (self._count(uses) + 1)
+        self.ending_share = (self._count(endings) + 0.25) / (self.uses + 1)
         some = papers[:: len(papers) // _MOST_READ_FOR_CASE + 1]
         self._usual_case = _usual_cases(some)
 
@@ -78,7 +81,7 @@ class PhraseIndex:
                     if found == key:
                         # As a heading a term stands alone, and is plural if it can be.
                         weight = (1 if end == len(run) else 0.1) * (
-                            3 if run[end - 1][-1] == "s" else 1
+                            2 if run[end - 1][-1] == "s" else 1
                         )
                         forms[tuple(map(self._in_usual_case, run[start:end]))] += weight
         words = max(forms, key=forms.__getitem__, default=(key,))

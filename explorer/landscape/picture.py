@@ -1,10 +1,11 @@
 """The map as a picture for a slide."""
 
+import logging
 import re
 import textwrap
 import warnings
 from collections.abc import Sequence
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import numpy as np
 from matplotlib import rc_context, style
@@ -14,29 +15,37 @@ from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
 from matplotlib.font_manager import fontManager
 from matplotlib.ft2font import FT2Font
+from matplotlib.text import Text
+from matplotlib.transforms import Bbox
 
 from explorer.landscape.colours import colour_of
 from explorer.landscape.label_places import Room
-from explorer.landscape.map import Label, Map
+from explorer.landscape.map import FEW_POINTS, Label, Map, Point
 from explorer.text.wording import counted
 
 _INCHES = (13.333, 7.5)  # a 16:9 slide
 _DOTS_AN_INCH = 192
+_DOTS_A_POINT = _DOTS_AN_INCH / 72
 _FONT = "DejaVu Sans"  # comes with matplotlib
 _MOST_LABELS = 40
-_FEWEST_LABELS = 4  # a map of so few topics is labelled by their regions too
+_FEW_TOPICS = (4, 1)  # a map of so few topics has room for one finer level of labels, and for two
 _MOST_VECTOR_POINTS = 10_000  # more would make an .svg too slow for a slide program
 _LINE_LENGTH = 32
 _GAP = 6  # dots around a label
-_NEAR = 25  # dots
+_NEAR = 35  # dots
 _NOT_IN_XML = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
+
+# It would print a line for each fallback font that has no bold face.
+logging.getLogger("matplotlib.font_manager").setLevel(logging.ERROR)
 
 
 def write_picture(paper_map: Map, form: str, stream: BinaryIO) -> list[str]:
     """Write a "png" or an "svg", and return notes on what it lacks."""
     labels = _labels_to_write(paper_map)
-    fonts, unshown = _fonts_for("".join(label.text for label in labels))
-    settings = {
+    titles = paper_map.topics.labels.values() if len(paper_map.points) <= FEW_POINTS else ()
+    written = "".join([*titles, *(label.text for label in labels)])
+    fonts, unshown = _fonts_for(_NOT_IN_XML.sub(" ", written))
+    settings: dict[Any, Any] = {
         "font.family": [*fonts, "sans-serif"],
         "text.parse_math": False,
         "svg.fonttype": "none",  # names stay text, which a slide program can edit
@@ -68,72 +77,101 @@ def draw(paper_map: Map, labels: Sequence[Label]) -> Figure:
     axes.set_axis_off()
     points, count = paper_map.points, len(paper_map.points)
     places = np.array([(point.x, point.y) for point in points])
+    area = float(np.clip(1500 / count**0.56, 2, 150))
     axes.scatter(
-        *places.T,
-        s=np.clip(2600 / count**0.62, 2, 220),
+        places[:, 0],
+        places[:, 1],
+        s=area,
         c=[colour_of(point.topic) for point in points],
         alpha=0.75,
         linewidths=0,
         rasterized=count > _MOST_VECTOR_POINTS,
     )
-    _frame(axes, places)
     caption = f"{counted(count, 'paper')} in {counted(len(paper_map.topics), 'topic')}"
+    if outside := _frame(axes, places):
+        caption += f", {outside:,} of them outside this view"
     figure.text(0.015, 0.02, f"{caption}. Papers that are alike lie close together.", color="#666")
-    room = Room(axes.bbox, axes.transData.transform(places))
+    dots = axes.transData.transform(places)
+    room = Room(axes.bbox, dots)
+    if count <= FEW_POINTS:
+        for dot in dots:
+            room.reserve(Bbox([dot, dot]).padded(area**0.5 / 2 * _DOTS_A_POINT))
+        for point in points:
+            _name_point(axes, point, paper_map.topics.labels.get(point.id, ""), room)
+    font_size = float(np.interp(len(labels), (6, 24, 40), (14, 10.5, 9)))
     for label in labels:
-        _write(axes, label, float(np.interp(len(labels), (6, 24, 40), (14, 10.5, 9))), room)
+        _write_label(axes, label, font_size, room)
     return figure
 
 
-def _frame(axes: Axes, places: np.ndarray) -> None:
-    low, high = places.min(axis=0), places.max(axis=0)
+def _frame(axes: Axes, places: np.ndarray) -> int:
+    """Returns how many strays are left out, lest they squeeze the rest into a corner."""
+    low, high = np.quantile(places, (0.03, 0.97), axis=0)
+    inside = places[(np.abs(places - (low + high) / 2) <= 0.65 * (high - low)).all(axis=1)]
+    if (
+        len(places) <= FEW_POINTS
+        or np.ptp(inside, axis=0).prod() > np.ptp(places, axis=0).prod() / 2
+    ):
+        inside = places
+    low, high = inside.min(axis=0), inside.max(axis=0)
     margin = np.maximum((high - low) * (0.03 if len(places) > 200 else 0.12), 0.01)
-    axes.set(xlim=(low[0] - margin[0], high[0] + margin[0]))
-    axes.set(ylim=(low[1] - margin[1], high[1] + margin[1]))
+    low, high = low - margin, high + margin
+    axes.set(xlim=(low[0], high[0]), ylim=(low[1], high[1]))
+    return int(((places < low) | (places > high)).any(axis=1).sum())
 
 
 def _labels_to_write(paper_map: Map) -> list[Label]:
-    deepest = 1 if len(paper_map.topics) <= _FEWEST_LABELS else 0
+    deepest = sum(len(paper_map.topics) <= most for most in _FEW_TOPICS)
     labels = (label for label in paper_map.labels if label.level <= deepest)
     return sorted(labels, key=lambda label: (label.level, -label.size))[:_MOST_LABELS]
 
 
-def _write(axes: Axes, label: Label, font_size: float, room: Room) -> None:
-    """Put a label where there is room, with a line back if that is far from its papers."""
-    colour = np.array(to_rgb(colour_of(label.topic)))
-    ink, is_topic = tuple(colour * 0.55), label.level == 0
+def _name_point(axes: Axes, point: Point, name: str, room: Room) -> None:
+    if lines := textwrap.fill(
+        _NOT_IN_XML.sub(" ", name), _LINE_LENGTH, max_lines=2, placeholder="…"
+    ):
+        _settle(axes, axes.text(point.x, point.y, lines, size=7.5, color="#555"), room, papers=1)
+
+
+def _write_label(axes: Axes, label: Label, font_size: float, room: Room) -> None:
+    colour, is_topic = np.array(to_rgb(colour_of(label.topic))), label.level == 0
+    # No more than two phrases, since a slide is read from afar.
+    phrases = _NOT_IN_XML.sub(" ", label.text).split(", ")[:2]
     text = axes.text(
         label.x,
         label.y,
-        _in_lines(label.text),
+        ",\n".join(textwrap.fill(phrase, _LINE_LENGTH) for phrase in phrases),
         size=font_size if is_topic else font_size * 0.8,
         weight="bold" if is_topic else "normal",
-        color=ink,
-        ha="center",
-        va="center",
-        bbox={"boxstyle": "round,pad=0.25", "fc": "#ffffffd9", "ec": tuple(colour), "lw": 0.8},
+        color=tuple(colour * 0.55),
+        bbox={"boxstyle": "round,pad=0.25", "fc": "#ffffffe0", "ec": tuple(colour), "lw": 0.8},
         gid=f"topic-{label.topic}" if is_topic else None,
     )
-    box = text.get_window_extent().padded(0.25 * font_size * _DOTS_AN_INCH / 72 + _GAP)
-    if (shift := room.claim(box, label.size)) is None:
+    _settle(axes, text, room, label.size)
+
+
+def _settle(axes: Axes, text: Text, room: Room, papers: int) -> None:
+    """Move a text to where there is room, with a line back if that is far from its papers."""
+    text.set(ha="center", va="center")
+    box = text.get_window_extent().padded(0.25 * float(text.get_fontsize()) * _DOTS_A_POINT + _GAP)
+    if (shift := room.claim(box, papers)) is None:
         text.remove()
         return
-    own = axes.transData.transform((label.x, label.y))
+    start = text.get_position()
+    own = axes.transData.transform(start)
     x, y = axes.transData.inverted().transform(own + shift)
     text.set_position((x, y))
-    if not box.translated(*shift).padded(_NEAR).contains(*own):
-        axes.plot((label.x, x), (label.y, y), color=ink, linewidth=0.8)
-
-
-def _in_lines(name: str) -> str:
-    """One phrase a line, and no more than two phrases: a slide is read from afar."""
-    phrases = _NOT_IN_XML.sub(" ", name).split(", ")[:2]
-    return "\n".join(line for phrase in phrases for line in textwrap.wrap(phrase, _LINE_LENGTH))
+    moved = box.translated(*shift)
+    # Among a few named points a line would cross their names, and the colour says enough.
+    if papers > FEW_POINTS and not moved.padded(_NEAR).contains(*own):
+        end = axes.transData.inverted().transform(np.clip(own, moved.p0 + _GAP, moved.p1 - _GAP))
+        axes.plot(*zip(start, end, strict=True), color=text.get_color(), linewidth=0.8)
 
 
 def _fonts_for(text: str) -> tuple[list[str], str]:
     """Installed fonts that between them have the text's characters, and the characters left."""
-    fonts, missing = [], set(text)
+    fonts: list[str] = []
+    missing = set(text) | {"a"}  # so that the usual font always comes first
     installed = sorted(
         fontManager.ttflist, key=lambda f: (f.name != _FONT, "Sans" not in f.name, f.name)
     )

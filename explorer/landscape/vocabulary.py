@@ -51,9 +51,7 @@ ARTICLES = _words("a an both how its our the their them these this whether")
 _FILLERS = _words(
     "ability approach capability field framework method paradigm performance task technique"
 )
-_MODIFIER = re.compile(
-    r"(?!variable|chemical).{3,}(able|ally|ased|ated|ely|ible|ical|ized|ous|tly)"
-)
+_MODIFIER = re.compile(r"(?!variable|chemical).{3,}(able|ally|[^e]ed|ely|ible|ical|ous|tly)")
 
 # Fine inside a term ("diffusion models"), but a phrase made of nothing else names no subject.
 _VAGUE_STEMS = frozenset(
@@ -64,8 +62,8 @@ _VAGUE_STEMS = frozenset(
             """ability accuracy activity advance algorithm alone amount application art aspect
             assumption author background baseline benefit call capability case category change class
             complex component computational conclusion condition cost crucial data dataset degree
-            effect efficiency efficient essential evaluation example factor family fast feature
-            finding form function fundamental gap general goal good group higher idea impact
+            detail effect efficiency efficient essential evaluation example factor family fast
+            feature finding form function fundamental gap general goal good group higher idea impact
             importance important information input issue iteration learn level line loss low lower
             margin matter measure mechanism multiple number objective order outcome output parameter
             part participant performance perspective point practical practice procedure process

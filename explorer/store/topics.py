@@ -11,7 +11,7 @@ from explorer.store.papers import IN_LIST, as_list
 from explorer_index.arrays import Floats, normalised
 
 # So many members fix a topic's centre well, and keep a small `add` to a large library quick.
-_MOST_MEMBERS = 200
+_MOST_MEMBERS = 100
 _EMBEDDED = "EXISTS (SELECT 1 FROM vectors WHERE space = :space AND digest = text_digest)"
 
 
@@ -75,8 +75,8 @@ def nearest_topics(db: Database) -> dict[int, int]:
 
 def _centres(db: Database, space: vectors.Space, topics: Iterable[int]) -> dict[int, Floats]:
     # In the order of their digests the members are shuffled, the same way each time.
-    query = f"""SELECT text_digest FROM paper_topics JOIN rows USING (paper)
-        WHERE topic = :topic AND {_EMBEDDED} ORDER BY text_digest LIMIT {_MOST_MEMBERS}"""
+    query = f"""SELECT text_digest FROM (SELECT text_digest FROM paper_topics CROSS JOIN rows
+        USING (paper) WHERE topic = :topic ORDER BY 1 LIMIT {_MOST_MEMBERS}) WHERE {_EMBEDDED}"""
     centres = {}
     for topic in topics:
         found = db.execute(query, {"space": space.number, "topic": topic})

@@ -35,7 +35,8 @@ def test_each_format_is_written_by_its_extension(field, cli, tmp_path, monkeypat
     cli("map", "-o", "slide.PNG")
     assert (tmp_path / "slide.PNG").read_bytes().startswith(b"\x89PNG")
     cli("map", "--format", "svg")
-    assert "coral reefs" in "".join(ElementTree.parse(tmp_path / "map.svg").getroot().itertext())
+    written = "".join(ElementTree.parse(tmp_path / "map.svg").getroot().itertext())
+    assert ("coral reefs" in written, written.count("Coral Reefs and")) == (True, 8)
 
 
 @pytest.mark.parametrize(
@@ -91,3 +92,10 @@ def test_forty_colours_differ_and_show_on_light_and_dark():
     assert min(np.abs(a - b).sum() for a, b in itertools.combinations(channels, 2)) > 0.15
     lightness = ((channels + 0.055) / 1.055) ** 2.4 @ (0.2126, 0.7152, 0.0722) + 0.05
     assert min(1.05 / lightness.max(), lightness.min() / 0.06) > 2
+
+
+def test_a_few_strays_do_not_squeeze_the_rest_and_are_owned_up_to():
+    places = [*np.random.default_rng(0).uniform(0, 0.1, (99, 2)).tolist(), (-1, -1)]
+    figure = draw(Map([Point(str(x), x, y, 1) for x, y in places]), [])
+    assert figure.axes[0].get_xlim()[0] > -0.1
+    assert "1 of them outside this view" in figure.texts[0].get_text()
