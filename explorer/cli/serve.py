@@ -7,6 +7,8 @@ import typer
 from explorer.cli import options
 from explorer.cli.session import session
 from explorer.cli.terminal import tell
+from explorer.library import Library
+from explorer.progress import Progress
 
 
 def serve(
@@ -26,8 +28,20 @@ def serve(
     """
     from explorer.web import server
 
-    with session(context, library) as run, server.listen(port) as listener:
-        notes = server.warm_up(run.library)
+    is_starting = True
+
+    def show_progress(step: Progress) -> None:
+        if is_starting:  # afterwards, the page says what it is waiting for
+            run.progress(step)
+
+    named = context.meta["library"] if library is None else library
+    with (
+        session(context, library) as run,
+        server.listen(port) as listener,
+        Library(named, progress=show_progress) as served,
+    ):
+        notes = server.warm_up(served)
+        is_starting = False
         run.progress.clear()
         for note in notes:
             tell(note, style="yellow")
@@ -37,6 +51,6 @@ def serve(
         if not no_browser:
             server.open_in_browser(address)
         try:
-            server.run(run.library, listener)
+            server.run(served, listener)
         except KeyboardInterrupt:
             raise typer.Exit(130) from None

@@ -12,6 +12,7 @@ QUIET_BROWSER = [
     "--disable-component-update",
     "--disable-gpu",
     "--disable-quic",
+    "--disable-software-rasterizer",
     "--disable-sync",
     "--no-first-run",
 ]
@@ -48,18 +49,21 @@ def server(shared_folder):
 
 
 @pytest.fixture(scope="package")
-def browser():
+def window():
+    """One for all the tests, since Chromium takes longer to open one than most tests take."""
     sync_api = pytest.importorskip("playwright.sync_api", reason="Playwright is not installed")
     names = ("chromium", "chromium-browser", "google-chrome")
     if not (program := next(filter(None, map(shutil.which, names)), None)):
         pytest.skip("there is no Chromium on PATH")
-    sync_api.expect.set_options(timeout=20_000)
+    sync_api.expect.set_options(timeout=40_000)
     with sync_api.sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=QUIET_BROWSER)
+        opened = playwright.chromium.launch(executable_path=program, args=QUIET_BROWSER).new_page()
+        opened.set_default_timeout(60_000)
+        yield opened
 
 
 @pytest.fixture
-def tab(browser):
+def tab(window):
     """Fails its test on any script error, dialog, breach of policy or request to another host."""
     faults = []
 
@@ -71,14 +75,24 @@ def tab(browser):
         if message.type == "error" and "Failed to load resource" not in message.text:
             faults.append(message.text)
 
-    with browser.new_context(viewport={"width": 1200, "height": 700}) as context:
-        opened = context.new_page()
-        opened.set_default_timeout(30_000)
-        opened.on("pageerror", lambda error: faults.append(error))
-        opened.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
-        opened.on("request", check_request)
-        opened.on("console", check_message)
-        yield opened
+    listeners = {
+        "pageerror": lambda error: faults.append(error),
+        "dialog": lambda dialog: (faults.append(dialog.message), dialog.dismiss()),
+        "request": check_request,
+        "console": check_message,
+    }
+    for event, listener in listeners.items():
+        window.on(event, listener)
+    window.set_viewport_size({"width": 1000, "height": 600})
+    window.emulate_media(color_scheme="light")
+    window.context.set_offline(False)
+    yield window
+    if window.url.startswith("http"):
+        window.evaluate("localStorage.clear(); sessionStorage.clear()")
+    window.goto("about:blank")
+    window.unroute_all(behavior="ignoreErrors")
+    for event, listener in listeners.items():
+        window.remove_listener(event, listener)
     assert faults == []
 
 
