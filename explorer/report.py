@@ -8,7 +8,7 @@ from explorer.errors import ExplorerError
 
 @dataclass(frozen=True)
 class Merged:
-    """A record that joined a paper. `id` is now an alias of `into`."""
+    """A record that joined a paper. `id` now leads to `into`."""
 
     id: str
     into: str

@@ -5,7 +5,7 @@ from datetime import date
 from explorer.ingest import naming, origins
 from explorer.ingest.identity import Fingerprint
 from explorer.report import Merged
-from explorer.store import filters, keys, revisions
+from explorer.store import filters, keys, revisions, topics
 from explorer.store.database import Database
 from explorer.store.papers import encode_record, paper_numbered, records_of
 
@@ -120,6 +120,7 @@ def refresh(db: Database, paper: int) -> None:
 def _refresh_row(db: Database, number: int) -> None:
     paper = paper_numbered(db, number)
     digests = [keys.digest(paper.title, paper.abstract), keys.digest(*paper.authors)]
+    topics.release_if_changed(db, number, digests[0])
     query = "SELECT row FROM rows WHERE paper = ? AND text_digest = ? AND authors_digest = ?"
     found = db.execute(query, [number, *digests]).fetchall()
     if not found:

@@ -40,7 +40,6 @@ class Writer:
     def finish(self, report: Report, *, embed: bool = True, anew: bool = False) -> Report:
         # Words come first, so that the library answers while it is being embedded.
         keyword_files.publish(self.db, self.folder, self.progress, anew=anew)
-        topics.release_pending(self.db)
         if embed:
             self._embed(report)
         topics.join_nearest(self.db)

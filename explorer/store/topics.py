@@ -7,7 +7,6 @@ import numpy as np
 from explorer.store import vectors
 from explorer.store.database import Database, transaction
 from explorer.store.filters import index_topics
-from explorer.store.papers import IN_LIST, as_list
 from explorer_index.arrays import Floats, normalised
 
 # So many members fix a topic's centre well, and keep a small `add` to a large library quick.
@@ -40,16 +39,11 @@ def replace(db: Database, named: Mapping[int, str], topic_of_row: Mapping[int, i
     join_nearest(db)
 
 
-def release_pending(db: Database) -> None:
-    """Take papers whose new text awaits its vector out of their topics."""
-    if not (is_in_use(db) and (space := vectors.find_space(db))):
-        return
-    query = f"SELECT row, paper FROM rows JOIN paper_topics USING (paper) WHERE NOT {_EMBEDDED}"
-    if pending := dict(db.execute(query, {"space": space.number})):
-        rows, papers = as_list(pending), as_list(pending.values())
-        with transaction(db):
-            db.execute(f"DELETE FROM field_values WHERE field = 'topic' AND row {IN_LIST}", [rows])
-            db.execute(f"DELETE FROM paper_topics WHERE paper {IN_LIST}", [papers])
+def release_if_changed(db: Database, paper: int, text_digest: bytes) -> None:
+    """A paper that is getting new text leaves its topic, to join the nearest once embedded."""
+    query = """DELETE FROM paper_topics
+        WHERE paper = (SELECT paper FROM rows WHERE paper = ? AND text_digest != ?)"""
+    db.execute(query, [paper, text_digest])
 
 
 def join_nearest(db: Database) -> None:
