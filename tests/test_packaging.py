@@ -22,7 +22,8 @@ import explorer, explorer_index
 from explorer.sample import PAPERS_FILE
 library = explorer.Library("library")
 library.add(PAPERS_FILE)
-print(explorer.__file__, explorer_index.__file__, library.search("bird song")[0].paper.title, sep="\\n")
+[hit] = library.search("bird song", limit=1)
+print(explorer.__file__, explorer_index.__file__, hit.paper.title, sep="\\n")
 """
     printed = subprocess.check_output(
         [sys.executable, "-c", script],

@@ -128,7 +128,7 @@ def test_version_and_completion(cli, spawn):
         (["list"], {"numpy", "rich", "tantivy"}),
         (
             ["related", "moss"],
-            {"rich", "onnxruntime", "tokenizers", "httpx2", "sklearn", "filelock"},
+            {"rich", "onnxruntime", "tokenizers", "pydantic", "httpx2", "sklearn", "filelock"},
         ),
     ],
 )
