@@ -9,7 +9,7 @@ from typing import BinaryIO, TextIO
 
 from explorer.errors import SourceError
 from explorer.formats.limits import MAX_DOCUMENT_CHARACTERS, MAX_RECORD_CHARACTERS
-from explorer.text.decoding import best_reading
+from explorer.text.decoding import encoding_of
 
 # What a copy from a terminal or from a chat leaves around the text.
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
@@ -102,15 +102,12 @@ def _encoding_of(document: Document) -> str:
         # End on a whole character: in all these encodings, an aligned byte below "0" ends one.
         ends = (end for end in range(_SAMPLE_BYTES, 0, -4) if sample[end - 1] < ord("0"))
         sample = sample[: next(ends, None)]
-    match = best_reading(sample)
-    if match is None and b"\0" in sample:
+    encoding = encoding_of(sample)
+    if encoding is None and b"\0" in sample:
         raise NotPapers(f"{document.name} is binary data. Export the papers as RIS, BibTeX or CSV.")
-    if match is None:
+    if encoding is None:
         raise SourceError(
             f"{document.name} is in an encoding that cannot be told from its content. "
             "Name it, as in --encoding big5, or save the file as UTF-8."
         )
-    # The same sample can fit several encodings that the rest of the file will tell apart.
-    return next(
-        (e for e in ("utf_8", "cp1252") if e in match.could_be_from_charset), match.encoding
-    )
+    return encoding

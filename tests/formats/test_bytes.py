@@ -11,6 +11,7 @@ from explorer.errors import SourceError
 from explorer.formats import NotPapers, read_entries
 from explorer.formats.limits import MAX_RECORD_CHARACTERS
 from explorer.formats.pdf_pages import pages_of_text
+from explorer.text.decoding import best_reading
 from tests.formats.reading import entries, outline, papers, texts
 
 WESTERN = ("Peña’s café in Zürich", "Crème fraîche kept the loaves “soft” – for días.")
@@ -40,6 +41,29 @@ def table(*rows):
 )
 def test_encodings(encoding, row):
     assert texts(table(row).encode(encoding)) == [row]
+
+
+@pytest.mark.parametrize(
+    ("encoding", "words"),
+    [
+        *(
+            ("cp1252", w)
+            for w in ("the roof’s", "slow—fast", "5 °C ± 2", "Köhl", "“soft”", "3 × 4")
+        ),
+        ("gbk", CHINESE[0]),
+        ("gbk", "标题 摘要"),
+        ("gbk", "the roof’s “soft” side"),
+        ("cp1251", RUSSIAN[1]),
+        ("utf-8", "㎡ № ℃ ∑∑ 👩‍🎨"),
+    ],
+)
+def test_a_few_words_tell_the_encoding_of_a_long_english_file(encoding, words):
+    rows = [("Moss", "Cover rose (by $O(n^2)$; p<0.05) on *north* faces of the roofs.")] * 200
+    rows[57] = ("Tides", f"We saw {words} in the logs of the ferry.")
+    content = table(*rows)
+
+    assert texts(content.encode(encoding)) == rows
+    assert best_reading(content.encode(encoding)) == content
 
 
 def test_a_little_utf_8_with_rare_chinese_characters():
