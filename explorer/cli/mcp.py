@@ -18,6 +18,10 @@ def mcp(context: Context, library: options.LibraryFolder = None) -> None:
     it. The tools are search, related, show, compare and info.
 
     \b
+    Example:
+      paper-explorer mcp --library ~/papers
+
+    \b
     In the assistant's settings:
       {"mcpServers": {"papers": {"command": "paper-explorer", "args": ["mcp"]}}}
     """
