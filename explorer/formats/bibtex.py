@@ -3,7 +3,7 @@
 import calendar
 import logging
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING
 
 from explorer.formats.columns import rename
@@ -22,6 +22,11 @@ _COMMENT_LINE = re.compile(r"^[ \t]*%(?:[ \t%]*(?:@|\w+[ \t]*=|\}[ \t]*$).*)", r
 _KEYLESS = re.compile(r"^([ \t]*@\w+[ \t]*\{)(?=\s*(?:title|author)\s*=)", re.M | re.I)
 _VERBATIM_FIELDS = frozenset({"url", "doi", "eprint", "file", "pdf", "pages"})
 _RENAMED = {"journaltitle": "journal", "key": "sort_key", "id": "original_id"}
+# A volume's DOI, link and abstract are its own, so a paper that names it by `crossref` gets none.
+_INHERITED = (
+    *("booktitle", "journal", "year", "date", "month"),
+    *("editor", "publisher", "address", "series", "volume"),
+)
 _MONTHS = {calendar.month_abbr[n].lower(): calendar.month_name[n] for n in range(1, 13)}
 
 # Each failure becomes a `Broken`; with no handler, the parser would also print it.
@@ -35,6 +40,25 @@ def is_bibtex(document: TextDocument) -> bool:
 
 
 def read(document: TextDocument) -> Iterator[Entry]:
+    entries = list(_entries(document))
+    volumes = {
+        str(e.values["citation_key"]).lower(): e.values for e in entries if isinstance(e, Record)
+    }
+    for entry in entries:
+        if isinstance(entry, Broken):
+            yield entry
+            continue
+        crossref = str(entry.values.get("crossref", "")).lower()
+        inherited = _inherited(volumes[crossref]) if crossref and crossref in volumes else {}
+        yield Record(rename({**inherited, **entry.values}, document.columns), entry.line)
+
+
+def _inherited(volume: Mapping[str, object]) -> dict[str, object]:
+    given = {"booktitle": volume.get("title"), **volume}
+    return {name: given[name] for name in _INHERITED if given.get(name)}
+
+
+def _entries(document: TextDocument) -> Iterator[Entry]:
     from bibtexparser import model
     from bibtexparser.entrypoint import parse_string
 
@@ -50,7 +74,7 @@ def read(document: TextDocument) -> Iterator[Entry]:
             if isinstance(block, model.String):
                 macros[block.key.lower()] = _expand(block.value, macros)
             elif isinstance(block, model.Entry):
-                yield Record(rename(_values(block, macros), document.columns), line)
+                yield Record(_values(block, macros), line)
             elif isinstance(block, model.ParsingFailedBlock):
                 yield Broken("the entry is malformed; check its braces, quotes and commas", line)
             elif isinstance(block, model.ImplicitComment) and _STRAY_FIELD.search(block.comment):
@@ -88,8 +112,12 @@ def _values(entry: "model.Entry", macros: dict[str, str]) -> dict[str, object]:
         values["author"] = _names(fields["author"])
     if values.get("title") and "subtitle" in values:
         values["title"] = f"{values['title']}: {values.pop('subtitle')}"
-    if arxiv_id := parse_arxiv_id(str(values.get("eprint", ""))):
+    # Google Scholar writes "arXiv preprint arXiv:2005.00001" as the journal.
+    eprint = values.get("eprint") or str(values.get("journal")).removeprefix("arXiv preprint ")
+    if arxiv_id := parse_arxiv_id(str(eprint)):
         values.setdefault("arxiv_id", arxiv_id)
+    if link := re.search(r"https?://\S+", _plain("url", fields.get("howpublished", ""))):
+        values.setdefault("url", link[0])
     return values
 
 

@@ -1,5 +1,6 @@
 """The names that exports and people give to the standard fields."""
 
+import re
 from collections.abc import Collection, Mapping
 from functools import lru_cache
 from types import MappingProxyType
@@ -16,38 +17,48 @@ _SYNONYMS = {
     "id": "paper id, publication id, record id, key, citation key, eid, lens id, "
     "UT (unique WOS ID), UT (unique ID), UT",
     "title": "article title, document title, paper title, primary title, item title, titles, TI, "
-    "标题, 题名, 题目, 篇名, 论文标题, 论文题目, 论文名称, 文献标题, 標題, 題名, Title-题名, "
+    "标题, 题名, 题目, 篇名, 论文标题, 论文题目, 论文名称, 文献标题, 文章标题, 標題, 題名, "
     "タイトル, 제목, Titel, titre, título, titolo, название",
     "abstract": "abstract note, abstract text, paper abstract, abstracts, notes abstract, AB, "
-    "摘要, 论文摘要, 内容摘要, 文摘, Summary-摘要, 要旨, 抄録, 초록, Zusammenfassung, résumé, "
+    "摘要, 论文摘要, 内容摘要, 文摘, 文章摘要, 要旨, 抄録, 초록, Zusammenfassung, résumé, "
     "resumen, resumo, аннотация",
     "authors": "author full names, author, author names, author(s), creators, AF, AU, "
-    "作者, 著者, Author-作者, 저자, Autor, Autoren, auteur, auteurs, autores, авторы",
-    "year": "publication year, pub year, year published, year of publication, PY, "
-    "年份, 年, 发表年份, 出版年, Year-年, Jahr, année, año, ano, год",
+    "作者, 作者姓名, 著者, 저자, Autor, Autoren, auteur, auteurs, autores, авторы",
+    "year": "publication year, pub year, year published, year of publication, "
+    "published year, PY, "
+    "年份, 年, 发表年份, 发表年度, 出版年, 出版年份, Jahr, année, año, ano, год",
     "venue": "journal, journal title, source title, publication title, book title, "
     "container title, journal/book, journal name, proceedings title, conference, "
-    "conference name, secondary title, SO, 期刊, 刊名, 会议, 文献来源, Source-文献来源",
+    "conference name, secondary title, publication, SO, 期刊, 期刊名称, 刊名, 会议, 文献来源",
     "doi": "DI, DOI link, DOI URL, item DOI",
     "url": "link, paper URL, paper link, site, source linkout, external URL, Dimensions URL, "
-    "PDF link, 链接, 网址, URL-网址",
-    "keywords": "author keywords, keyword, manual tags, DE, 关键词, 关键字, 關鍵詞, Keyword-关键词",
+    "article URL, PDF link, 链接, 网址",
+    "keywords": "author keywords, keyword, manual tags, DE, 关键词, 关键字, 關鍵詞",
     "pmid": "PubMed ID, Medline PMID, PM",
     "arxiv_id": "arXiv",
-    "volume": "VL, 卷, Volume-卷",
-    "number": "issue, issue number, IS, 期, Period-期",
-    "pages": "pagination, 页码, PageCount-页码",
+    "volume": "journal volume, VL, 卷",
+    "number": "issue, issue number, journal issue, IS, 期",
+    "pages": "pagination, 页码",
     "first_page": "start page, page start, BP",
     "last_page": "end page, page end, EP",
 }
 # Any table may have these, so each counts only beside a sure name for the other field.
 _VAGUE_SYNONYMS = {
     "title": ("abstract", "name, paper, paper name, article, 名称"),
-    "abstract": ("title", "summary, summaries, description, text, 简介"),
+    "abstract": ("title", "summary, summaries, description, text, content, 简介, 内容"),
 }
 _DATES = (
     "publication date, date published, date of publication, pub date, published, issued, date, "
-    "cover date, 发表时间, 发表日期, 日期, PubTime-发表时间"
+    "cover date, 发表时间, 发表日期, 日期"
+)
+# What people add to a name: "Abstract (English)", "title_en", "英文标题", "Title of the paper".
+_QUALIFIER = re.compile(
+    r"(?<=\w) ?[(（\[][^()]{1,20}[)）\]]$|^(?:[英中]文|full |english |dc\.(?:\w+\.)?)"
+    r"|[ _-](?:en|eng|english|zh|cn|of (?:the )?(?:paper|article|study))$",
+    re.I,
+)
+_BILINGUAL = re.compile(
+    r"([\u4e00-\u9fff]+)[ /-]*[A-Za-z ]{2,20}|[A-Za-z ]{2,20}[/-]*([\u4e00-\u9fff]+)"
 )
 
 
@@ -109,11 +120,14 @@ def _plan(
     for _, column in columns:
         free.pop(squash(column), None)
 
-    def present(synonyms: str) -> list[str]:
-        return [free[key] for key in _keys(synonyms) if key in free]
+    unqualified = {_unqualified(name): name for name in free.values()}
+
+    def present(synonyms: str, among: dict[str, str] = free) -> list[str]:
+        return [among[key] for key in _keys(synonyms) if key in among]
 
     for field, synonyms in _SYNONYMS.items():
-        if found := [field] if field in free.values() else present(field) or present(synonyms):
+        exact = [field] if field in free.values() else present(field) or present(synonyms)
+        if found := exact or present(f"{field},{synonyms}", unqualified):
             sources.setdefault(field, found)
     for field, (partner, synonyms) in _VAGUE_SYNONYMS.items():
         if partner in sources and (found := present(synonyms)):
@@ -122,7 +136,12 @@ def _plan(
     if "ut" in free and "pt" in free and "id" not in dict(columns):
         sources["id"] = [free["ut"]]
         sources |= {"keywords_plus": [free["id"]]} if "id" in free else {}
-    return sources, present(_DATES)
+    return sources, present(_DATES) or present(_DATES, unqualified)
+
+
+def _unqualified(name: str) -> str:
+    halves = _BILINGUAL.fullmatch(name)
+    return squash(halves[1] or halves[2] if halves else _QUALIFIER.sub("", name))
 
 
 @lru_cache

@@ -194,7 +194,8 @@ def _split_loosely(text: str, separator: str, width: int) -> list[str] | None:
         cell = re.compile(rf'{mark} *(?:"({inside})" *(?={end}|$)|([^{mark}]*))')
         found = list(islice(cell.finditer(separator + text), width + 2))
         cells = [m[2] if m[1] is None else m[1].replace('""', '"') for m in found]
-        is_open = any(m[2] and m[2][0] == '"' and m[2].count('"') % 2 for m in found)
+        unquoted = [m[2] for m in found if m[2] and m[2][0] == '"']
+        is_open = any(cell.count('"') % 2 or cell[-1] == '"' for cell in unquoted)
         if len(cells) == width and (not is_open or separator == "\t"):
             return cells
     return None

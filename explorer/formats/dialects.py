@@ -165,7 +165,7 @@ _DIALECTS = {
     "our own paper": Dialect(("fields aliases",), {"fields": _source_fields}, omit="fields"),
     "our own hit": Dialect(
         ("passage close similarity score",),
-        omit="passage close similarity score because because_title interest explanation",
+        omit="passage close similarity score because because_title interest explanation cited",
     ),
     "Semantic Scholar citation": Dialect(("citingPaper",), lift="citingPaper"),
     "Semantic Scholar reference": Dialect(("citedPaper",), lift="citedPaper"),
@@ -264,9 +264,6 @@ _DIALECTS = {
             "area": "topic",
         },
         omit="eventmedia children children_ids related_events related_events_ids",
-    ),
-    "our own search hit": Dialect(
-        ("similarity score close passage",), omit="similarity score close passage because cited"
     ),
     "Paper Copilot row": Dialect(
         ("status track site",),

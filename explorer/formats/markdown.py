@@ -15,7 +15,10 @@ from explorer.text.author_lists import looks_like_names
 from explorer.text.years import year_in
 
 _MARK = re.compile(
-    r"^(?:#{1,6} \S|(?:[-*+]|\d+\.) +(?:\*\*|\[.*\]\()|\*\*\S.*\*\*|\|? *:?---+:? *\|)", re.M
+    r"^(?:#{1,6} \S|(?:[-*+]|\d+\.) +(?:\*\*|\[.*\]\()|\|? *:?--+:? *\|"
+    # A wrapped abstract may have a bold word at the start of a line.
+    r"|(?:(?<!.\n)\*\*\S.*\*\*|\*\*[^*\n]+(?:\*\*$|:\*\*|\*\*:)))",
+    re.M,
 )
 _HEADING = re.compile(r"(#{1,6}) +(?!(?i:abstract|summary|authors?|摘要)\W*$)(.*)")
 _ITEM = re.compile(r"(?:[-*+]|\d+[.)]) +(?:\[[ xX]\] )?(.*)")
@@ -55,7 +58,7 @@ def read(document: TextDocument) -> Iterator[Entry]:
             yield pasted.heading(_plain(section.title), section.line)
         if _lists_papers(section):
             yield from _listed_papers(section.lines, document)
-        elif paragraphs := paragraphs_of(_plain_lines(section.lines)):
+        elif paragraphs := paragraphs_of(_plain_lines(section.lines), document.columns):
             if has_structure and not any(paragraph.field for paragraph in paragraphs):
                 yield _remark(paragraphs[0].line)
             else:
@@ -164,7 +167,7 @@ def _table(lines: list[Line], document: TextDocument) -> Iterator[Entry]:
 
 def _paper(line: int, title: str, body: list[Line], document: TextDocument) -> Record:
     draft = pasted.Draft(line, {"title": [_NUMBER.sub("", _plain(title))]})
-    for paragraph in paragraphs_of(_plain_lines(body)):
+    for paragraph in paragraphs_of(_plain_lines(body), document.columns):
         text = paragraph.text
         is_prose = "abstract" in draft.parts or text.endswith((".", "。")) or len(text) > 150
         if paragraph.field:

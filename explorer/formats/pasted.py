@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+from explorer.errors import SourceError
 from explorer.formats.columns import rename
 from explorer.formats.document import NotPapers, TextDocument
 from explorer.formats.paragraphs import Paragraph, ends_sentence, opens_abstract, paragraphs_of
@@ -22,6 +23,8 @@ _SECTION = re.compile(
     r"|design|setting|participants|funding|significance|方法|结果|结论)[\w ]{0,20}[:：]",
     re.I,
 )
+# Its citation, byline, addresses and abstract are unlabelled, and would each pass for a paper.
+_PUBMED_PAGE = re.compile(r"\s*+1\. (?>[^\n]+?\. \d{4}[\w -]{0,12};\d).*?\nPMID: \d", re.S)
 
 
 @dataclass
@@ -46,8 +49,13 @@ def read(document: TextDocument) -> Iterator[Entry]:
             f"{document.name} is neither prose nor a known export. "
             "Export the papers as RIS, BibTeX, CSV or JSON Lines."
         )
+    if _PUBMED_PAGE.match(document.head):
+        raise SourceError(
+            f"{document.name} is PubMed's text for reading, whose fields cannot be told apart. "
+            'In PubMed, choose Save and then the format "PubMed".'
+        )
     lines = list(enumerate(document.read().split("\n"), 1))
-    yield from read_paragraphs(paragraphs_of(lines), document)
+    yield from read_paragraphs(paragraphs_of(lines, document.columns), document)
 
 
 def read_paragraphs(paragraphs: Sequence[Paragraph], document: TextDocument) -> Iterator[Entry]:
@@ -96,7 +104,9 @@ def _starts_paper(paragraph: Paragraph, role: str, draft: Draft, gaps_part_paper
     if role == "title":
         # Labels may come in any order, as long as no gap lies between them.
         is_late_label = paragraph.field and not paragraph.after_gap and "title" not in draft.parts
-        return paragraph.is_numbered or not (is_late_label and draft.is_marked)
+        return paragraph.is_numbered or not (
+            is_late_label and (draft.is_marked or "abstract" not in draft.parts)
+        )
     if paragraph.field:
         return role in draft.parts
     if role != "abstract":
@@ -151,7 +161,10 @@ def _is_title(paragraph: Paragraph, following: Sequence[Paragraph]) -> bool:
     if following[0].field:
         return following[0].field in ("abstract", "authors") and not following[0].after_gap
     if len(following[0].text) > max(_LONGEST_TITLE, 3 * len(text)) and ". " not in text:
-        return not _SECTION.match(following[0].text) and not opens_abstract(text)
+        if _SECTION.match(following[0].text):
+            return False
+        if text.startswith("The ") or not opens_abstract(text):
+            return True
     is_pair = not following[0].after_gap and all(
         p.after_gap or p.is_numbered for p in following[1:]
     )

@@ -114,6 +114,7 @@ def is_tagged(document: TextDocument) -> bool:
 def read(document: TextDocument) -> Iterator[Entry]:
     style = _format_of(document)
     assert style, "only a recognised document is read"
+    named_tags = [column.lstrip("%").upper() for column in document.columns.values()]
     for record in _records(document, style):
         if isinstance(record, Broken):
             yield record
@@ -121,7 +122,8 @@ def read(document: TextDocument) -> Iterator[Entry]:
             yield Broken(TOO_LARGE, record.line)
         else:
             values = {tag: [" ".join(v) for v in items] for tag, items in record.values.items()}
-            yield Record(rename(_fields(values, style), document.columns), record.line)
+            named = {tag: values.pop(tag) for tag in named_tags if tag in values}
+            yield Record(rename(_fields(values, style) | named, document.columns), record.line)
 
 
 def _format_of(document: TextDocument) -> _Format | None:

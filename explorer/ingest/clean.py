@@ -23,6 +23,10 @@ _RESERVED_NAMES = frozenset({*STANDARD_FIELDS, *OWN_FIELDS, "fields"})
 _WORD_BOUNDARY = re.compile(r"(?<=[a-z]{3})(?=[A-Z][a-z])")
 _DOI_WITHIN = re.compile(r"10\.\d{4,9}/[^\s,]+(?<![.;])")
 _SCOPUS_AUTHOR_ID = re.compile(r" \(\d{6,}\)")
+_BETWEEN_URLS = r"[;,]?\s{1,40}(?=https?://)"
+# A data frame saves a list in a cell as ['a', "b's"].
+_QUOTED = re.compile(r"""'[^']*'|"[^"]*\"""")
+_PRINTED_LIST = re.compile(rf"\[(?:(?:{_QUOTED.pattern}),?\s*)*+\]")
 _WHOLE_NAME_KEYS = ("fullname", "full_name", "name", "display_name", "literal")
 _NAME_PART_KEYS = (
     *("given", "first", "firstName", "first_name", "middle", "dropping-particle"),
@@ -52,14 +56,14 @@ def to_paper(values: Mapping[str, object]) -> Paper:
     doi = _bare_doi(written_doi)
     if not doi or " " in written_doi.removeprefix("doi: "):
         others.append(("doi", written_doi))
-    url, *more_urls = _lines(values.get("url")) or [""]
+    url, *more_urls = _items(values.get("url"), _BETWEEN_URLS) or [""]
     others.append(("other_urls", more_urls))
 
     return Paper(
         id=_line(values.get("id")),
         title=title,
         abstract=abstract,
-        authors=_authors(values.get("authors")),
+        authors=_authors(_as_list(values.get("authors"))),
         aliases=_items(values.get("aliases"), ";"),
         year=year,
         venue=clean_text(_text(values.get("venue"))) or None,
@@ -112,6 +116,12 @@ def _items(value: object, separator: str) -> list[str]:
     return _lines(re.split(separator, value) if isinstance(value, str) else value)
 
 
+def _as_list(value: object) -> object:
+    if isinstance(value, str) and _PRINTED_LIST.fullmatch(value):
+        return [item[1:-1] for item in _QUOTED.findall(value)]
+    return value
+
+
 def _bare_doi(text: str) -> str | None:
     if not text:
         return None
@@ -143,7 +153,7 @@ def _fields(others: list[tuple[str, object]]) -> dict[str, FieldValue]:
         for path, value in _flattened(str(given_name), given):
             name = field_name(path)
             if name == "keywords":
-                value = _keywords(value)
+                value = _keywords(_as_list(value))
             elif name in ("pmid", "arxiv_id"):
                 value = _line(value)
             if value != "" and value != []:
@@ -151,7 +161,7 @@ def _fields(others: list[tuple[str, object]]) -> dict[str, FieldValue]:
     return fields
 
 
-def _keywords(value: FieldValue) -> list[Scalar]:
+def _keywords(value: object) -> list[Scalar]:
     has_semicolons = isinstance(value, str) and re.search("[;；]", value)
     if isinstance(value, str):
         value = clean_text(value)

@@ -5,7 +5,7 @@ import re
 _INITIALS = re.compile(r"(?:[^\W\d_a-z][a-z]?\.[ -]?)+[A-Z]?|[A-Z](?:-?[A-Z]){0,2}")
 _SUFFIX = re.compile(r"(?:Jr|Sr|II|III|IV|Inc|Ltd)\.?")
 _CONJUNCTION = re.compile(r"(?:^|,? )(?:and|AND|&) ")
-_AND_OTHERS = re.compile(r"[,; ]+(?:et al\.?|and others)$")
+_AND_OTHERS = re.compile(r"[,; ]+(?:et al\.?|and others|\.{3}|…)$")
 _HAN_NAMES = re.compile(r"[\u3400-\u9fff]{2,4}(?:[, ]+[\u3400-\u9fff]{2,4})+")
 _PARTICLES = frozenset({"al", "bin", "da", "de", "del", "den", "der", "di", "la", "van", "von"})
 _NOT_IN_A_NAME = re.compile(
@@ -21,7 +21,10 @@ def split_authors(line: str) -> list[str]:
     parts = re.split("[;；|，、]", line)
     if len(parts) > 1:
         return [name for part in parts if (name := part.strip().removeprefix("and "))]
-    return [name for part in _CONJUNCTION.split(line) for name in _split_at_commas(part)]
+    parts = _CONJUNCTION.split(line)
+    if len(parts) > 1 and all(part.count(",") == 1 for part in parts):  # as in BibTeX
+        return parts
+    return [name for part in parts for name in _split_at_commas(part)]
 
 
 def _split_at_commas(text: str) -> list[str]:

@@ -2,6 +2,7 @@ import textwrap
 
 import pytest
 
+from explorer.errors import SourceError
 from tests.formats.reading import entries, papers, texts
 
 LIST = [
@@ -140,3 +141,59 @@ def test_markdown_table_under_an_introduction():
 
 def test_markdown_heading_over_untitled_abstracts():
     assert texts("# Workshop on Roofs\n\n" + written("{abstract}\n\n")) == UNTITLED
+
+
+def wrapped(text, width=60):
+    return "\n".join(textwrap.fill(line, width) for line in text.split("\n"))
+
+
+@pytest.mark.parametrize("layout", ["{}\n{}\n\n", "{}\n\n{}\n\n", "Title: {}\nAbstract: {}\n\n"])
+@pytest.mark.parametrize(
+    "paper",
+    [
+        ("Copper Strips and Zinc Ridges Both Limit the Spread of Slate Moss in Winter", LIST[0][1]),
+        ("The growth of moss on slate.", LIST[0][1] + " " + LIST[1][1]),
+        ("Moss", f"Moss on slate roofs is an old and a costly trouble in towns. {LIST[0][1]}"),
+        (
+            "Moss",
+            f"Roofs of slate in the wet towns of the north soon gather **moss**. {LIST[0][1]}",
+        ),
+    ],
+)
+def test_wrapping_changes_no_paper(layout, paper):
+    expected = [*LIST, paper]
+
+    assert texts(wrapped("".join(layout.format(*item) for item in expected))) == expected
+
+
+def test_a_first_sentence_that_fills_its_line_is_no_title_in_an_untitled_list():
+    abstract = f"Moss on slate roofs is an old and a costly trouble in towns. {LIST[0][1]}"
+
+    assert texts(wrapped(f"{abstract}\n\n" * 6)) == [("", abstract)] * 6
+
+
+@pytest.mark.parametrize(
+    "end", ["Both metals are cheap, and so we advise them.", "See https://x.org/1"]
+)
+def test_wrapped_papers_with_nothing_between_them(end):
+    paper = (LIST[0][0], f"{LIST[0][1]} It lasts. {end}")
+
+    assert texts(wrapped("{}\n{}\n".format(*paper) * 3)) == [paper] * 3
+
+
+def test_recurring_labels_of_ones_own_become_fields():
+    found = papers(
+        written("Session: Poster {n}\nTitle: {title}\nRoom: B\nAbstract: {abstract}\n\n")
+    )
+
+    assert [(paper.title, paper.abstract) for paper in found] == LIST
+    assert found[1].fields == {"session": "Poster 2", "room": "B"}
+
+
+def test_bilingual_labels():
+    assert texts(written("Title-题名: {title}\nSummary-摘要: {abstract}\n\n")) == LIST
+
+
+def test_pubmeds_text_for_reading_is_refused_with_the_format_to_choose():
+    with pytest.raises(SourceError, match='format "PubMed"'):
+        entries("1. Roofs. 2020 May;3(2):1-9.\n\nMoss.\n\nQuill O(1).\n\nIt grows.\n\nPMID: 12\n")

@@ -175,3 +175,41 @@ def test_anthology_ids(collection, identifier):
 def test_unreadable_xml(text, error, cause):
     with pytest.raises(error, match=cause):
         entries(text)
+
+
+def test_crossref_gives_the_volumes_venue_and_year_but_not_its_identity():
+    first, second, _ = papers(
+        """@inproceedings{a, title = {Moss}, crossref = {Roofs20}}
+        @inproceedings{b, title = {Rye}, booktitle = {Bread}, year = 2021, crossref = {roofs20}}
+        @proceedings{roofs20, title = {Roofs}, year = 2020, doi = {10.1234/r}, abstract = {All.},
+        crossref = {absent}}"""
+    )
+
+    assert (first.venue, first.year, first.doi, first.abstract) == ("Roofs", 2020, None, "")
+    assert (second.venue, second.year) == ("Bread", 2021)
+
+
+def test_bibtex_identifiers_are_found_where_producers_put_them():
+    preprint, page = papers(
+        r"""@article{a, title={Moss}, journal={arXiv preprint arXiv:2005.00002}}
+        @misc{b, title={Rye}, howpublished={\url{https://x.org/~a_b}}}"""
+    )
+
+    assert (preprint.fields["arxiv_id"], page.url) == ("2005.00002", "https://x.org/~a_b")
+
+
+@pytest.mark.parametrize(
+    ("text", "column"),
+    [
+        ("@misc{a, title = {Moss}, annote = {It grows.}}", "Annote"),
+        ("TY  - JOUR\nTI  - Moss\nN1  - It grows.\nER  -\n", "N1"),
+        ("TY  - JOUR\nTI  - Moss\nAB  - Other.\nN2  - It grows.\nER  -\n", "n2"),
+        ("%0 Book\n%T Moss\n%Z It grows.\n", "%Z"),
+        ("Title: Moss\nGist: It grows.\n", "gist"),
+        ("| Title | Gist |\n|--|--|\n| Moss | It grows. |\n", "gist"),
+    ],
+)
+def test_a_column_can_be_named_as_the_file_spells_it(text, column):
+    (paper,) = papers(text, columns={"abstract": column})
+
+    assert (paper.title, paper.abstract) == ("Moss", "It grows.")

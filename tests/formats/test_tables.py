@@ -36,6 +36,7 @@ def test_layouts(text):
     [
         ('"Smart" roofs,They drain.', '"Smart" roofs'),
         ('"On "smart" roofs, again",They drain.', 'On "smart" roofs, again'),
+        ('"On "smart" roofs",They drain.', 'On "smart" roofs'),
         ('A 5" gutter,They drain.', 'A 5" gutter'),
         ("'=SUM(A1),They drain.", "=SUM(A1)"),
         ("'Tis moss,They drain.", "'Tis moss"),
@@ -171,3 +172,57 @@ def test_parquet():
     assert (found[-1].authors, found[-1].year, found[-1].fields) == (["Ona Quill"], 2020, {})
     with pytest.raises(SourceError, match="incomplete Parquet"):
         entries(stream.getvalue()[:-20])
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "论文标题（英文）,英文摘要,发表年度",
+        "标题 Title,Abstract/摘要,年份 Year",
+        "Title of the paper,Abstract (English),Published Year",
+        "title_en,Full abstract,year",
+        "dc.title,dc.description.abstract,dc.date.issued",
+    ],
+)
+def test_qualified_and_bilingual_column_names(header):
+    (paper,) = papers(f"{header}\nMoss,It grows.,2020\n")
+
+    assert (paper.title, paper.abstract, paper.year) == ("Moss", "It grows.", 2020)
+
+
+def test_a_plain_name_beats_a_qualified_one():
+    assert texts("Title (short),Title,Abstract\nM,Moss,It grows.\n") == TWO[:1]
+
+
+@pytest.mark.parametrize(
+    ("column", "cell", "expected"),
+    [
+        ("authors", """['Ona Quill', ""Isa O'Moor""]""", ["Ona Quill", "Isa O'Moor"]),
+        ("authors", "Moor, I. and De La Rue, Ona May", ["Moor, I.", "De La Rue, Ona May"]),
+        ("authors", "O Quill, I Moor, ...", ["O Quill", "I Moor"]),
+        ("keywords", "['moss', 'slate, wet']", ["moss", "slate, wet"]),
+        ("url", "https://x.org/1;  https://x.org/2", "https://x.org/1"),
+    ],
+)
+def test_lists_within_a_cell(column, cell, expected):
+    (paper,) = papers(f'title,{column}\nMoss,"{cell}"\n')
+
+    assert (paper.to_dict() | paper.fields)[column] == expected
+
+
+def test_an_opendocument_sheet():
+    cells = (
+        "<table:table-cell office:value-type='string'><text:p>{}</text:p></table:table-cell>" * 2
+    )
+    rows = [
+        f"<table:table-row>{cells.format(*r)}</table:table-row>" for r in [("标题", "摘要"), *TWO]
+    ]
+    stream = io.BytesIO()
+    with zipfile.ZipFile(stream, "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+        archive.writestr(
+            "content.xml", f"<table:table table:name='a'>{''.join(rows)}</table:table>"
+        )
+
+    assert texts(stream.getvalue()) == TWO
