@@ -33,17 +33,24 @@ def library_folder(named: str | os.PathLike[str] | None) -> Path:
     return folder
 
 
-def strings(given: object) -> list[str]:
-    """One string counts as a list of one, a list inside is opened, and a paper counts as its id."""
-    if isinstance(given, Paper):
-        return [given.id]
+def one_string(given: object) -> str:
+    """A paper, or a hit, counts as its id."""
+    if isinstance(paper := getattr(given, "paper", given), Paper):
+        return paper.id
     if isinstance(given, str | Integral):
-        return [readable(str(given))]
-    if isinstance(given, Iterable):
-        return [text for item in given for text in strings(item)]
+        return readable(str(given))
+    raise UsageError(f"Expected text, and got {given!r:.60}.")
+
+
+def strings(given: object) -> list[str]:
+    """One string counts as a list of one, and a list inside is opened."""
     if given is None:
         return []
-    raise UsageError(f"Expected text, and got a {type(given).__name__}.")
+    return [one_string(item) for part in _items(given) for item in _items(part)]
+
+
+def _items(given: object) -> Iterable[object]:
+    return given if isinstance(given, Iterable) and not isinstance(given, str | bytes) else [given]
 
 
 def checked_limit(limit: int) -> int:

@@ -132,6 +132,7 @@ class Library:
         self,
         query: str,
         *,
+        unlike: Strings = (),
         limit: int = 10,
         where: Strings = (),
         mode: Mode = "hybrid",
@@ -140,12 +141,14 @@ class Library:
     ) -> Results:
         """Papers that answer a question, a topic, a name or a pasted abstract.
 
+        `unlike` pushes down what resembles those papers.
         With `literal`, quotes and dashes are only text, and no spelling is corrected.
         """
         from explorer.ranking.search import search
 
-        choices = arguments.choices(limit, where, mode, explain)
-        return self._ask(lambda snapshot: search(snapshot, query, choices, literal))
+        text, choices = arguments.one_string(query), arguments.choices(limit, where, mode, explain)
+        disliked = arguments.strings(unlike)
+        return self._ask(lambda snapshot: search(snapshot, text, choices, literal, disliked))
 
     def related(
         self,
@@ -182,14 +185,15 @@ class Library:
         """One paper in full, with its nearest neighbours."""
         from explorer.ranking.related import show
 
-        [name], choices = arguments.strings([paper]), arguments.choices(limit)
+        name, choices = arguments.one_string(paper), arguments.choices(limit)
         return self._ask(lambda snapshot: show(snapshot, name, choices))
 
     def compare(self, first: str, second: str) -> Comparison:
         """What two papers share, and what sets each apart."""
         from explorer.ranking.compare import compare
 
-        return self._ask(lambda snapshot: compare(snapshot, *arguments.strings([first, second])))
+        names = arguments.one_string(first), arguments.one_string(second)
+        return self._ask(lambda snapshot: compare(snapshot, *names))
 
     def papers(self, *, where: Strings = (), limit: int | None = None) -> Papers:
         """Every paper, or those that pass `where`, in the order added."""

@@ -6,7 +6,7 @@ from explorer.text.people import author_terms
 from explorer.text.terms import terms_of
 
 # Raise this when the terms change, so that older indexes are written anew.
-TERMS_VERSION = 1
+TERMS_VERSION = 2
 
 FIELDS = {
     "stems": "freq",

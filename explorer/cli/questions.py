@@ -2,6 +2,7 @@
 
 import re
 import sys
+from itertools import takewhile
 from typing import Annotated, Any
 
 from typer import Argument, BadParameter, Context, Option
@@ -14,7 +15,7 @@ from explorer.errors import UsageError
 from explorer.output.exports import TABLE_FORMATS
 from explorer.text.decoding import best_reading
 
-_DASHED_WORD = re.compile(r"-(?!n\d+$)([^\W\d_]|[\"“]).+", re.DOTALL)
+_DASHED_WORD = re.compile(r"-(?!n=?\d+$)(\d+[^\W\d_].*|([^\W\d_]|[\"“]).+)", re.DOTALL)
 _MOST_INPUT_BYTES = 1_000_000
 
 
@@ -27,7 +28,7 @@ class SearchCommand(TyperCommand):
             if not _DASHED_WORD.fullmatch(argument) or ctx.resilient_parsing:
                 continue
             if " " not in argument:
-                words = [word for word in args[:position][:1] if not word.startswith("-")]
+                words = list(takewhile(lambda word: not word.startswith("-"), args))
                 query = " ".join([*(words or ["your query"]), argument])
                 raise BadParameter(
                     f"to leave out a word, put {argument} inside the query's quotes: "
@@ -257,7 +258,7 @@ def evaluate(
 
 
 def _standard_input() -> str:
-    text = best_reading(sys.stdin.buffer.read(_MOST_INPUT_BYTES))
+    text = best_reading(sys.stdin.buffer.read(_MOST_INPUT_BYTES)) if sys.stdin else None
     if text is None:
         raise UsageError("Standard input is not text. Pipe in a question or an abstract.")
     return str(text)

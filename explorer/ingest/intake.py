@@ -45,7 +45,7 @@ class Intake:
         self._db, self._source, self._report = db, source, report
         self._progress, self._restore = progress, restore
         self.source_number = sources.remember(db, source)
-        self._records_read = 0
+        self._records_read = self._titles_alone = 0
         self._files_read: set[str | None] = set()
         self.is_complete = True  # whether all that the source holds was read
         for table in _WORK_TABLES:
@@ -77,6 +77,7 @@ class Intake:
                 self._progress(Progress("Storing papers", done, total))
             if done % _CHECKPOINT_RECORDS == 0:
                 checkpoint()
+        self._note_titles_alone()
 
     def spare_silent_files(self) -> list[str]:
         """A folder's files that are still there but gave no record. Theirs count as not missing."""
@@ -125,6 +126,7 @@ class Intake:
             self._skip(entry, str(error))
             self.is_complete = False
             return
+        self._titles_alone += not new.record.abstract
         if earlier := self._earlier_state(new):
             record, paper, old = earlier
             self._meet(record, entry)
@@ -144,6 +146,15 @@ class Intake:
             report.added += 1
         if entry.file:
             self._meet(db.execute("SELECT max(number) FROM records").fetchone()[0], entry)
+
+    def _note_titles_alone(self) -> None:
+        """A misspelt column name looks just like a list of titles."""
+        is_file = self._source.kind == "file" and not self._source.options.fetch_abstracts
+        if is_file and self._titles_alone == self._records_read > 1:
+            self._report.notes.append(
+                f"No record of {self._source.name} has an abstract. If one of its columns holds "
+                "them, add it again with --column abstract=NAME; --fetch-abstracts looks them up."
+            )
 
     def _admit(self, entry: Record, paper: int) -> bool:
         """Whether a paper is live already. A removed one is counted here: restored, or skipped."""

@@ -41,6 +41,9 @@ def _remove_papers(
     db: Database, papers: Sequence[str], where: Sequence[str], confirm: Confirm
 ) -> Report:
     passing = rows_passing(db, where)
+    if passing.notes and passing.rows:
+        # With `!=`, a mistyped value would pass every paper.
+        raise ExplorerError(f"{' '.join(passing.notes)} Nothing was removed: check the condition.")
     rows = {find_row(db, paper) for paper in papers} if papers else passing.rows or set()
     if passing.rows is not None:
         rows &= passing.rows

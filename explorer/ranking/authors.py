@@ -7,19 +7,25 @@ import numpy as np
 
 from explorer.snapshot import Snapshot
 from explorer.store.papers import papers_at
+from explorer.text.english import english_frequency
 from explorer.text.folding import fold_words
 from explorer_index.arrays import Rows
 from explorer_index.keyword_index import KeywordIndex
 from explorer_index.vector_index import NO_ROWS
 
 _LONGEST_NAME = 5
-_LONGEST_QUERY = 10
+_LONGEST_QUERY = 12
 _PAPERS_TO_INSPECT = 20
+# What people put around a name.
+_FRAMING = re.compile(
+    r"\b(?:(?:papers?|works?|articles?) (?:by|from|of)|et al)\b\.?|\bauthors?:|['’]s\b", re.I
+)
+_LINKS = frozenset({"&", "about", "and", "by", "on"})
 
 
 @dataclass(frozen=True)
 class Authored:
-    name: str
+    names: str
     rows: Rows
     topic: str  # the rest of the query
 
@@ -28,15 +34,26 @@ def is_surname(index: KeywordIndex, word: str) -> bool:
     return bool(index.vocabulary("authors", f"{word}|"))
 
 
-def find_author(snapshot: Snapshot, text: str, notes: list[str]) -> Authored | None:
-    """The longest name at the start or the end of a query."""
-    typed = text.split()
-    if len(typed) > _LONGEST_QUERY:
+def find_authors(snapshot: Snapshot, text: str, notes: list[str]) -> Authored | None:
+    """The names at the start or the end of a query. With several, their joint papers if any."""
+    if len(text.split()) > _LONGEST_QUERY or not (
+        first := _find_author(snapshot, _FRAMING.sub(" ", text).split(), notes)
+    ):
         return None
+    if not (others := find_authors(snapshot, first.topic, [])):
+        return first
+    joint = np.intersect1d(first.rows, others.rows)
+    rows, link = (joint, "and") if len(joint) else (np.union1d(first.rows, others.rows), "or")
+    return Authored(f"{first.names} {link} {others.names}", rows, others.topic)
+
+
+def _find_author(snapshot: Snapshot, typed: list[str], notes: list[str]) -> Authored | None:
+    """The longest name wins."""
     for length in range(min(len(typed), _LONGEST_NAME), 0, -1):
         splits = {(0, length): typed[length:], (len(typed) - length, len(typed)): typed[:-length]}
         for (start, end), rest in splits.items():
-            name, topic = " ".join(typed[start:end]), " ".join(rest)
+            name = " ".join(typed[start:end]).strip(",;")
+            topic = " ".join(word for word in rest if word not in _LINKS)
             rows = _papers_by(snapshot.keywords, name)
             if len(rows) and not _reads_as_words(snapshot, name, len(rows), alone=not topic):
                 return Authored(name, rows, topic)
@@ -82,6 +99,8 @@ def _reads_as_words(snapshot: Snapshot, name: str, authored: int, alone: bool) -
     mentions = snapshot.keywords.rows_with("words", words)
     if len(mentions) > authored or (not alone and len(words) == 1 and len(mentions)):
         return True  # a word, or an eponym such as "Wasserstein"
+    if not alone and len(words) == 1 and english_frequency(name) and name.islower():
+        return True  # "baker yeast", where no paper has the word
     if not alone and any(len(word) == 1 for word in words) and name.islower():
         return True  # "a long context"
     if not name.islower():

@@ -97,10 +97,10 @@ def score(snapshot: Snapshot, probe: Probe, rows: Rows) -> dict[str, Floats]:
     }
 
 
-def cosines(snapshot: Snapshot, vector: Floats, rows: Rows) -> Floats:
-    """NaN for a row that has no vector yet."""
+def cosines(snapshot: Snapshot, vector: Floats | None, rows: Rows) -> Floats:
+    """NaN where the query or the row has no vector."""
     found = np.full(len(rows), np.nan, dtype=np.float32)
-    if (embedded := snapshot.vectors.has(rows)).any():
+    if vector is not None and (embedded := snapshot.vectors.has(rows)).any():
         found[embedded] = snapshot.vectors.vectors(rows[embedded]) @ vector
     return found
 

@@ -5,12 +5,13 @@ from explorer.snapshot import Snapshot
 from explorer.store.lookup import rows_identified, rows_titled
 from explorer.store.papers import papers_at
 from explorer.text.folding import squash
-from explorer.text.names import coined_name
+from explorer.text.names import coined_name, looks_coined, same_name
 from explorer.text.terms import terms_of
 from explorer_index.arrays import Rows
 
 _LONGEST_NAME = 4  # words, counting the parts of "VL-ICL Bench"
 _PAPERS_TO_INSPECT = 30
+_FEW_USERS = 10
 
 
 def papers_named(snapshot: Snapshot, text: str) -> Rows:
@@ -35,9 +36,17 @@ def _coining(snapshot: Snapshot, text: str) -> list[int]:
     boosts = {("title", term): 1.0 for term in terms.stems + terms.pairs}
     boosts |= {("words", word): 1.0 for word in [*terms.words, name]}
     _, rows = index.search(index.matcher(boosts), _PAPERS_TO_INSPECT)
+    is_common = len(index.rows_with("words", terms.words)) > _FEW_USERS
+
+    def fits(coined: str) -> bool:
+        # "safe" is a word, whatever one paper calls SAFE.
+        return same_name(coined, text) and (
+            not is_common or (coined == text and looks_coined(text))
+        )
+
     return [
         row
         for row, paper in papers_at(snapshot.db, rows).items()
-        if name == squash(coined_name(paper.title, ""))
-        or (name in squash(paper.abstract) and name == squash(coined_name("", paper.abstract)))
+        if fits(coined_name(paper.title, ""))
+        or (name in squash(paper.abstract) and fits(coined_name("", paper.abstract)))
     ]

@@ -15,7 +15,7 @@ MAX_CHARACTERS = 100_000
 _TYPED_WORDS = 20
 _OPERATOR = re.compile(
     r"""(?<!\S)(?P<minus>-)?["“](?P<phrase>[^"“”\s][^"“”]*)["”](?!\w)
-    | (?<!\S)-(?P<word>[^\W\d_]\S*)""",
+    | (?<!\S)-(?P<word>\d*[^\W\d_]\S*)""",
     re.VERBOSE,
 )
 

@@ -19,8 +19,10 @@ from explorer.results import Results, Shown
 from explorer.snapshot import Snapshot
 from explorer.store.lookup import find_row
 from explorer.store.papers import papers_at
+from explorer.text.folding import squash
 from explorer_index.arrays import Floats, Rows
 
+_CENTRING = 0.7
 _UNLIKE_WEIGHT = 0.6
 _UNLIKE_DEPTH = 300  # a counter-example may push out all of the usual candidates
 
@@ -49,6 +51,12 @@ def related(
         raise UsageError("One paper is both an example and a counter-example. Name it once.")
     scope = scope_of(snapshot, choices.where, notes).excluding(as_rows(liked + disliked))
     examples, counter_examples = examples_at(snapshot, liked), examples_at(snapshot, disliked)
+    named = dict(zip(liked, papers, strict=True))
+    notes += [
+        f"Papers like {one.paper.id}: {one.paper.label}"
+        for one in examples
+        if one.row is not None and not _is_plainly(named[one.row], one.paper)
+    ]
     groups = by_subject(snapshot, examples)
     if len(groups) > 1:
         notes.append(
@@ -101,15 +109,9 @@ def neighbours(
     probe, words = _probe(snapshot, group, mode)
     ranked = rank(snapshot, probe, scope, limit + _UNLIKE_DEPTH * bool(counter_examples))
     if counter_examples:
-        ranked = _steered_away(snapshot, ranked, counter_examples, mode)
-    to_each = np.array(
-        [
-            np.full(len(ranked.rows), np.nan, np.float32)
-            if example.vector is None
-            else cosines(snapshot, example.vector, ranked.rows)
-            for example in group
-        ]
-    )
+        lost = penalties(snapshot, ranked.rows, counter_examples, mode)
+        ranked = Ranked.sorted(ranked.rows, ranked.parts | {"unlike": lost})
+    to_each = np.array([cosines(snapshot, example.vector, ranked.rows) for example in group])
     nearest = to_each.max(axis=0)
     close = count_close(snapshot, ranked.rows, nearest, words)
     found = candidates_of(ranked, nearest, close, words, limit)
@@ -147,27 +149,34 @@ def shared_out(
     return list(taken.values())
 
 
+def _is_plainly(name: str, paper: Paper) -> bool:
+    """Whether the user can tell, from the name alone, which paper was taken."""
+    return name in (paper.id, *paper.aliases) or squash(paper.label).startswith(squash(name))
+
+
 def _probe(snapshot: Snapshot, group: Sequence[Example], mode: Mode) -> tuple[Probe, Words]:
-    """Scores are linear in the probe, so the mean probe gives the mean of the papers' scores."""
     in_library = all(example.row is not None for example in group)
     words = document_words(snapshot.keywords, [example.paper for example in group], in_library)
     if mode == "keyword" or group[0].vector is None:
         return Probe(None, words), words
-    return Probe(_vectors(group).mean(axis=0), None if mode == "semantic" else words), words
+    vector = _vectors(group).mean(axis=0)
+    if len(group) > 1:
+        # A mean drifts towards the library's own, and would find merely typical papers.
+        vector -= _CENTRING * snapshot.vectors.sample.mean(axis=0)
+    return Probe(vector, None if mode == "semantic" else words), words
 
 
-def _steered_away(
-    snapshot: Snapshot, ranked: Ranked, counter_examples: Sequence[Example], mode: Mode
-) -> Ranked:
-    order = np.argsort(ranked.rows)
-    rows = ranked.rows[order]
+def penalties(
+    snapshot: Snapshot, rows: Rows, counter_examples: Sequence[Example], mode: Mode
+) -> Floats:
+    """What each row's score loses for being like its nearest counter-example."""
+    ascending = np.sort(rows)
     likeness = [
-        Ranked(rows, score(snapshot, _probe(snapshot, [example], mode)[0], rows)).scores
-        for example in counter_examples
+        Ranked(ascending, score(snapshot, _probe(snapshot, [one], mode)[0], ascending)).scores
+        for one in counter_examples
     ]
-    penalty = -_UNLIKE_WEIGHT * np.max(likeness, axis=0).clip(min=0)
-    parts = {name: part[order] for name, part in ranked.parts.items()}
-    return Ranked.sorted(rows, parts | {"unlike": penalty})
+    lost: Floats = -_UNLIKE_WEIGHT * np.max(likeness, axis=0).clip(min=0)
+    return lost[np.searchsorted(ascending, rows)]
 
 
 def _shared_words(snapshot: Snapshot, group: Sequence[Example], rows: Rows) -> Floats:

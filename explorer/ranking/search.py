@@ -1,18 +1,23 @@
 """`search`: one box that takes a question, a topic, a name or a pasted abstract."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
 import numpy as np
 
 from explorer.ranking import named, query, spelling
 from explorer.ranking.acronyms import other_name
-from explorer.ranking.authors import find_author
+from explorer.ranking.authors import Authored, find_authors
 from explorer.ranking.choices import Choices
 from explorer.ranking.closeness import count_close
 from explorer.ranking.fusion import Probe, Ranked, cosines, rank, score
 from explorer.ranking.hits import candidates_of, hits_of, workable_mode
-from explorer.ranking.scope import scope_of
+from explorer.ranking.related import examples_at, penalties
+from explorer.ranking.scope import Scope, as_rows, scope_of
 from explorer.ranking.words import query_words
 from explorer.results import Results
 from explorer.snapshot import Snapshot
+from explorer.store.lookup import find_row
 from explorer.text.wording import counted, quoted, unreadable_script
 from explorer_index.arrays import Floats, Rows
 from explorer_index.errors import ModelError
@@ -21,55 +26,88 @@ from explorer_index.writing_systems import main_script
 _MOST_UNKNOWN_WORDS = 8
 
 
-def search(snapshot: Snapshot, text: str, choices: Choices, literal: bool = False) -> Results:
+@dataclass(frozen=True)
+class _Meant:
+    """What a query turns out to ask for."""
+
+    query: query.Query
+    named: Rows  # papers that it names outright
+    authored: Authored | None = None
+
+
+def search(
+    snapshot: Snapshot,
+    text: str,
+    choices: Choices,
+    literal: bool = False,
+    unlike: Sequence[str] = (),
+) -> Results:
     notes: list[str] = []
     text, index = query.checked(text), snapshot.keywords
     mode = workable_mode(snapshot, choices.mode, notes)
-    pinned = named.papers_named(snapshot, text)
-    asked = query.Query(text) if literal else query.parse(text)
-    if len(pinned) and not (asked.required == [asked.text] and not asked.forbidden):
-        asked = query.Query(text)  # a title's own quotes and dashes are no operators
-    scope = query.narrowed(index, scope_of(snapshot, choices.where, notes), asked, notes)
-
-    text = asked.text
-    author = find_author(snapshot, text, notes) if asked.is_typed and not asked.required else None
-    if author and not author.topic:
-        pinned = author.rows
-        notes.append(
-            f"{counted(len(scope.admit(pinned)), 'paper')} by {author.name}, listed first."
-        )
-    elif asked.is_typed:
-        text, slips = spelling.corrected(
-            index, text, [*asked.required, author.name if author else ""]
-        )
-        if slips:
-            notes.append(f'Searched for "{text}", since no paper has {quoted(slips)}.')
-            pinned = named.papers_named(snapshot, text)
+    disliked = [find_row(snapshot.db, paper) for paper in unlike]
+    scope = scope_of(snapshot, choices.where, notes).excluding(as_rows(disliked))
+    meant = _understood(snapshot, text, literal, notes)
+    text, scope = meant.query.text, query.narrowed(index, scope, meant.query, notes)
 
     also = other_name(index, text)
     words = query_words(index, text, [also] if also else [])
     vector = None if mode == "keyword" else _embedded(snapshot, text, notes)
     probe = Probe(vector, None if mode == "semantic" and vector is not None else words)
-    ranked = rank(snapshot, probe, scope, choices.limit)
 
-    def similarities(rows: Rows) -> Floats:
-        unknown = np.full(len(rows), np.nan, np.float32)
-        return unknown if vector is None else cosines(snapshot, vector, rows)
+    def close_among(within: Scope) -> tuple[Ranked, Rows]:
+        ranked = rank(snapshot, probe, within, choices.limit)
+        likeness = cosines(snapshot, vector, ranked.rows)
+        return ranked, ranked.rows[: count_close(snapshot, ranked.rows, likeness, words)]
 
-    close = count_close(snapshot, ranked.rows, similarities(ranked.rows), words)
-    if author and author.topic:
-        theirs = rank(snapshot, probe, scope.only(author.rows), choices.limit).rows
-        pinned = theirs[: count_close(snapshot, theirs, similarities(theirs), words)]
-    if len(pinned := scope.admit(pinned)):
-        # A name says nothing by its meaning, so beyond an author's papers nothing is close.
-        others = () if author and not author.topic else ranked.rows[:close]
-        close = len(np.union1d(pinned, others))
-        ranked = _with_first(snapshot, probe, ranked, pinned)
+    ranked, close = close_among(scope)
+    first = scope.admit(meant.named)
+    if len(meant.named) and not len(first) and choices.where:
+        notes.append("The paper of that name does not pass the filter.")
+    if authored := meant.authored:
+        theirs = scope.admit(authored.rows)
+        if authored.topic:
+            theirs = close_among(scope.only(authored.rows))[1]
+        else:
+            close = theirs  # a name says nothing by its meaning
+        first = np.union1d(first, theirs)
+        notes.append(
+            f"{len(theirs):,} of {counted(len(authored.rows), 'paper')} by {authored.names} "
+            f"{'are' if len(theirs) != 1 else 'is'} listed first."
+        )
+    if disliked and len(ranked.rows):
+        lost = penalties(snapshot, ranked.rows, examples_at(snapshot, disliked), mode)
+        # Being unlike a counter-example must not lift a poor match above a real one.
+        lost[~np.isin(ranked.rows, close)] = lost.min()
+        ranked = Ranked.sorted(ranked.rows, ranked.parts | {"unlike": lost})
+    if len(first):
+        ranked = _with_first(snapshot, probe, ranked, first)
 
-    found = candidates_of(ranked, similarities(ranked.rows), close, words, choices.limit)
-    if not close and (unknown := spelling.unknown_words(index, text)):
+    how_many = len(np.union1d(close, first))
+    likeness = cosines(snapshot, vector, ranked.rows)
+    found = candidates_of(ranked, likeness, how_many, words, choices.limit)
+    is_a_name = authored and not authored.topic
+    if not how_many and not is_a_name and (unknown := spelling.unknown_words(index, text)):
         notes.append(f"No paper has {quoted(unknown[:_MOST_UNKNOWN_WORDS])}.")
     return Results(hits_of(snapshot, found, choices.explain), notes)
+
+
+def _understood(snapshot: Snapshot, text: str, literal: bool, notes: list[str]) -> _Meant:
+    rows = named.papers_named(snapshot, text)
+    asked = query.Query(text) if literal else query.parse(text)
+    is_one_phrase = asked.required == [asked.text] and not asked.forbidden
+    if len(rows) and not is_one_phrase:
+        asked = query.Query(text)  # a title's own quotes and dashes are no operators
+    if authored := find_authors(snapshot, asked.text, notes):
+        # People put names in quotes, and no abstract has them.
+        required = [phrase for phrase in asked.required if phrase not in authored.names]
+        asked = replace(asked, text=authored.topic or asked.text, required=required)
+    if asked.is_typed and not (authored and not authored.topic):
+        mended, slips = spelling.corrected(snapshot.keywords, asked.text, asked.required)
+        if slips:
+            notes.append(f'Searched for "{mended}", since no paper has {quoted(slips)}.')
+            asked, rows = replace(asked, text=mended), named.papers_named(snapshot, mended)
+    return _Meant(asked, rows, authored)
 
 
 def _embedded(snapshot: Snapshot, text: str, notes: list[str]) -> Floats | None:
@@ -85,13 +123,14 @@ def _embedded(snapshot: Snapshot, text: str, notes: list[str]) -> Floats | None:
     return None
 
 
-def _with_first(snapshot: Snapshot, probe: Probe, ranked: Ranked, pinned: Rows) -> Ranked:
+def _with_first(snapshot: Snapshot, probe: Probe, ranked: Ranked, first: Rows) -> Ranked:
     """Lift the papers that the query names above all the others."""
-    is_missing = ~np.isin(pinned, ranked.rows)
-    rows = np.concatenate([ranked.rows, pinned[is_missing]])
+    missing = first[~np.isin(first, ranked.rows)]
+    rows = np.concatenate([ranked.rows, missing])
+    added, none = score(snapshot, probe, missing), np.zeros(len(missing), np.float32)
     parts = {
-        name: np.nan_to_num(np.concatenate([ranked.parts[name], part]))
-        for name, part in score(snapshot, probe, pinned[is_missing]).items()
+        name: np.nan_to_num(np.concatenate([part, added.get(name, none)]))
+        for name, part in ranked.parts.items()
     }
     lift = np.ceil(np.ptp(Ranked(rows, parts).scores)) + 1
-    return Ranked.sorted(rows, parts | {"name": np.isin(rows, pinned) * lift})
+    return Ranked.sorted(rows, parts | {"name": np.isin(rows, first) * lift})

@@ -6,7 +6,9 @@ from itertools import pairwise
 from string import ascii_lowercase
 
 from explorer.ranking.authors import is_surname
+from explorer.ranking.words import indexed
 from explorer.text.english import english_frequency
+from explorer.text.folding import fold_words
 from explorer.text.terms import stem_of, terms_of
 from explorer_index.keyword_index import KeywordIndex
 
@@ -35,11 +37,14 @@ def corrected(index: KeywordIndex, text: str, keep: list[str]) -> tuple[str, lis
 
 
 def unknown_words(index: KeywordIndex, text: str) -> list[str]:
-    """The words that no paper has in any form."""
-    words = dict.fromkeys(terms_of(text).words)
-    return [
-        word for word in words if stem_of(word) and not index.frequency(("stems", stem_of(word)))
-    ]
+    """The words that no paper has in any form. A run of Chinese counts as one word."""
+
+    def is_unknown(word: str) -> bool:
+        terms = terms_of(word)
+        found = (index.frequency(indexed(term)) for term in terms.pairs or terms.stems)
+        return bool(terms.stems) and not any(found) and not is_surname(index, word)
+
+    return list(filter(is_unknown, dict.fromkeys(fold_words(text))))
 
 
 def _correction(index: KeywordIndex, word: str) -> str | None:

@@ -5,7 +5,7 @@ import numpy as np
 from explorer_index.arrays import Floats
 
 # How many standard deviations above two random papers of the library make two papers one subject.
-_SAME_SUBJECT = 0.35
+_SAME_SUBJECT = 0.25
 
 
 def split(vectors: Floats, library_sample: Floats) -> list[list[int]]:

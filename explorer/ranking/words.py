@@ -5,7 +5,7 @@ docs/ranking.md gives the measurements behind the constants.
 
 import math
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -37,7 +37,7 @@ class Words:
 def query_words(index: KeywordIndex, text: str, also: Sequence[str] = ()) -> Words:
     """`also` has other ways to say the same, which count for less."""
     terms = terms_of(text)
-    if len(terms.stems) >= DOCUMENT_LENGTH:
+    if len(terms.stems) >= DOCUMENT_LENGTH or len(terms.words) > 3 * DOCUMENT_LENGTH:
         return document_words(index, [Paper(abstract=text)], own_copies=0)
     length = max(1, len(terms.stems) - sum(map(is_cjk, terms.stems)) // 2)
     pair_boost = _PAIR_BOOST * math.sqrt(TYPICAL_LENGTH / length)
@@ -45,7 +45,10 @@ def query_words(index: KeywordIndex, text: str, also: Sequence[str] = ()) -> Wor
     paired = {stem for pair in terms.pairs if is_cjk(pair) and is_cjk(pair[-1]) for stem in pair}
     own = {stem: 1.0 for stem in terms.stems if stem not in paired}
     own |= dict.fromkeys(terms.pairs, pair_boost)
-    variants = dict.fromkeys(_other_hyphenations(terms), _VARIANT_BOOST)
+    variants = {
+        other: _VARIANT_BOOST * _no_rarer(index, other, typed)
+        for typed, other in _other_hyphenations(terms)
+    }
     for other in map(terms_of, also):
         found = other.stems + other.pairs
         variants |= {term: _VARIANT_BOOST / math.sqrt(len(found)) for term in found}
@@ -58,17 +61,24 @@ def document_words(index: KeywordIndex, papers: Sequence[Paper], own_copies: int
     `own_copies` is 1 if they are in the library, where a term of theirs alone would find nothing.
     """
     pooled: dict[str, float] = {}
+    having: Counter[str] = Counter()
     for paper in papers:
         title, abstract = terms_of(paper.title), terms_of(paper.abstract)
         counts = Counter(
             (title.stems + title.pairs) * _TITLE_REPEATS + abstract.stems + abstract.pairs
         )
+        having.update(counts.keys())
         for term, count in counts.items():
             pooled[term] = pooled.get(term, 0) + 1 + math.log(count)
+    # What several papers have in common is what they were given for, even "study" or "evidence".
     boosts = {
-        term: share * rarity(index, found) * (_DOCUMENT_PAIR_BOOST if "_" in term else 1)
+        term: share
+        * having[term]
+        * rarity(index, found)
+        * (_DOCUMENT_PAIR_BOOST if "_" in term else 1)
         for term, share in pooled.items()
-        if not is_filler(term) and (found := index.frequency(indexed(term))) > own_copies
+        if (having[term] > 1 or not is_filler(term))
+        and (found := index.frequency(indexed(term))) > own_copies * having[term]
     }
     most = round(_DOCUMENT_TERMS * math.sqrt(len(papers)))
     best = {term: boosts[term] for term in sorted(boosts, key=lambda t: -boosts[t])[:most]}
@@ -109,13 +119,19 @@ def _weighed(
     )
 
 
-def _other_hyphenations(terms: Terms) -> list[str]:
-    """Authors write "pre-training" and "pretraining" alike."""
-    joined = [stem_of(first + second) for first, second in pairwise(terms.words)]
-    split = [
-        f"{stem_of(word[:cut])}_{stem_of(word[cut:])}"
-        for word in terms.words
-        if len(word) < 30
-        for cut in range(2, len(word) - 2)
-    ]
-    return list(filter(None, joined)) + split
+def _other_hyphenations(terms: Terms) -> Iterator[tuple[str, str]]:
+    """Each term with another way to write it: "pre-training" and "pretraining"."""
+    for first, second in pairwise(terms.words):
+        if joined := stem_of(first + second):
+            yield f"{stem_of(first)}_{stem_of(second)}", joined
+    for word in filter(stem_of, terms.words):
+        for cut in range(2, len(word) - 2):
+            yield stem_of(word), f"{stem_of(word[:cut])}_{stem_of(word[cut:])}"
+
+
+def _no_rarer(index: KeywordIndex, other: str, typed: str) -> float:
+    """One paper's stray "compres- sion" must not outweigh the word itself by its rarity."""
+    typed_rarity, other_rarity = (
+        rarity(index, index.frequency(indexed(t))) for t in (typed, other)
+    )
+    return min(1, typed_rarity / other_rarity)

@@ -16,6 +16,7 @@ from explorer.text.suggestions import nearest
 _CONDITION = re.compile(r"\s*([^=!<>~]+?)\s*(!=|>=|<=|==|=|>|<|~)\s*(.*?)\s*", re.DOTALL)
 _RANGE = re.compile(r"(\d[\d.-]*?|-\d[\d.]*?)?\s*\.\.\s*(-?\d[\d.-]*)?")
 _NUMBER = re.compile(r"-?\d{1,15}(\.\d+)?(e[-+]?\d\d?)?")
+_MONTH = re.compile(r"\d{4}-[01]\d")
 _SYNONYMS = {"author": "authors"}
 _EXAMPLES = "year=2025, year=2020..2023, 'year>=2020', decision!=poster or authors~hinton"
 _AFTER_ALL_TEXT = "\U0010ffff"
@@ -150,6 +151,10 @@ def _matching(db: Database, condition: Condition) -> set[int]:
     elif (span := _RANGE.fullmatch(value)) and any(span.groups()):
         bounds = zip((">=", "<="), span.groups(), strict=True)
         tests = [_comparison(db, field, sign, bound) for sign, bound in bounds if bound]
+    elif field != "id" and _MONTH.fullmatch(value):
+        tests = [("(folded = ? OR folded GLOB ?)", [value, f"{value}-[0-3][0-9]*"])]
+    elif field == "id" or _number(value) is None:  # one step in the index, and no scan
+        tests = [("folded = ?", [value])]
     else:
         tests = [("(folded = ? OR number = ?)", [value, _number(value)])]
     query = f"SELECT row FROM field_values WHERE field = ? AND {' AND '.join(t for t, _ in tests)}"
@@ -177,6 +182,10 @@ def _unknown_value(db: Database, condition: Condition) -> str:
     values = list(values_of(db, condition.field))
     sign = "~" if condition.operator == "~" else "="
     note = f"No paper has {condition.field}{sign}{condition.value}."
+    if re.fullmatch(r"\d{4}-\d{4}", condition.value):
+        return f"{note} A range is written {condition.value.replace('-', '..')}."
+    if set(map(str.strip, condition.value.split(","))) <= set(values):
+        return f"{note} For any of several values, repeat --where."
     if close := nearest(condition.value, values):
         return f"{note} The nearest values are: {'; '.join(close)}."
     return f"{note} The commonest values are: {'; '.join(values[:5])}." if values else note

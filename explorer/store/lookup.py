@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator
+from textwrap import shorten
 
 from explorer.errors import ExplorerError
 from explorer.store import keys
@@ -10,17 +11,22 @@ from explorer.store.filters import rows_containing, values_of
 from explorer.store.papers import papers_at
 from explorer.text.folding import fold, fold_words, readable, squash
 from explorer.text.identifiers import identifiers_in
-from explorer.text.names import coined_name, looks_coined
+from explorer.text.names import coined_name, looks_coined, same_name
 from explorer.text.suggestions import nearest
 
 _MOST_LISTED = 8
+_MAX_CHARACTERS = 1000
+_OWN_NAME_USES = 2  # a paper that says a name once is only citing it
 
 
 def find_row(db: Database, reference: str) -> int:
     """The one paper that fits at the first step where any does."""
     text = readable(reference).strip()
-    if not text:
-        raise ExplorerError("The paper's name is empty. Give an id, a title or a piece of one.")
+    if not text or len(text) > _MAX_CHARACTERS:
+        raise ExplorerError(
+            f"The paper's name is {'too long' if text else 'empty'}. Give an id, a title or a "
+            "piece of one. To go by a whole abstract, use: paper-explorer search"
+        )
     rows = next(filter(None, _steps(db, text)), None)
     if rows is None:
         raise _unknown(db, text)
@@ -39,7 +45,11 @@ def rows_identified(db: Database, text: str) -> list[int]:
 
 
 def rows_titled(db: Database, text: str) -> list[int]:
-    return keys.rows_with(db, keys.key("title", squash(text)))
+    rows = keys.rows_with(db, keys.key("title", squash(text)))
+    if len(rows) < 2:
+        return rows
+    # Punctuation may be all that tells "C++ templates" from "C# templates".
+    return [row for row, paper in papers_at(db, rows).items() if paper.title == text] or rows
 
 
 def _steps(db: Database, text: str) -> Iterator[Collection[int]]:
@@ -60,17 +70,22 @@ def _steps(db: Database, text: str) -> Iterator[Collection[int]]:
     in_titles = {row for row, title in titles.items() if as_words.search(title)}
     # Where a title has the name, only an untitled paper can rival it by its abstract.
     mentioning = papers_at(db, _rows_mentioning(db, max(words, key=len), untitled=bool(in_titles)))
-    yield in_titles | {
-        row
-        for row, paper in mentioning.items()
-        if squash(coined_name("", paper.abstract)) == squash(text)
+    coining = {
+        row for row, paper in mentioning.items() if same_name(coined_name("", paper.abstract), text)
     }
+    if looks_coined(text):  # "KAN" is the paper that opens so, and not those that build on it
+        openings = papers_at(db, (row for row in in_titles if as_words.match(titles[row])))
+        yield coining | {
+            r for r, p in openings.items() if same_name(coined_name(p.title, ""), text)
+        }
+    yield in_titles | coining
     yield [row for row, title in titles.items() if fold(text) in title]
-    # An untitled paper is shown by its label, and a name may be coined in ways we do not know.
+    # An untitled paper is shown by its opening words, and may coin a name in ways we do not know.
     yield [
         row
         for row, paper in mentioning.items()
-        if (looks_coined(text) or not paper.title) and as_words.search(fold(paper.abstract))
+        if (not paper.title and as_words.search(fold(paper.label)))
+        or (looks_coined(text) and len(as_words.findall(fold(paper.abstract))) >= _OWN_NAME_USES)
     ]
 
 
@@ -105,7 +120,8 @@ def _unknown(db: Database, text: str) -> ExplorerError:
 def _listing(db: Database, rows: list[int]) -> str:
     papers = papers_at(db, rows[:_MOST_LISTED])
     lines = [
-        f"\n  {papers[row].id}  {papers[row].label}" for row in dict.fromkeys(rows[:_MOST_LISTED])
+        f"\n  {papers[row].id}  {shorten(papers[row].label, 60, placeholder='…')}"
+        for row in dict.fromkeys(rows[:_MOST_LISTED])
     ]
     more = len(rows) - _MOST_LISTED
     return "".join(lines) + (f"\n  and {more} more" if more > 0 else "")

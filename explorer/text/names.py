@@ -2,6 +2,8 @@
 
 import re
 
+from explorer.text.folding import squash
+
 _LABEL_LENGTH = 70
 _NAME = r"(?=[\w-]*[A-Z])[A-Za-z][\w+]*(?:[-.][\w+]+)*"
 _QUOTES = r"""(?:\\\w+\{|[*"“'‘]){0,3}"""
@@ -26,6 +28,11 @@ def looks_coined(word: str) -> bool:
     return any(letter.isupper() or letter.isdigit() for letter in word[1:])
 
 
+def same_name(one: str, other: str) -> bool:
+    """Like agreeing titles, except that MoE is not MoE++."""
+    return bool(one) and squash(one) == squash(other) and one.count("+") == other.count("+")
+
+
 def coined_name(title: str, abstract: str) -> str:
     """The name that a paper gives its own method or data, or the empty string."""
     if title:
@@ -35,7 +42,8 @@ def coined_name(title: str, abstract: str) -> str:
     for strength, pattern in enumerate(_COININGS):
         for match in re.finditer(pattern, abstract):
             name = match[1]
-            if any(map(looks_coined, name.split())) or (strength < 2 and name[0].isupper()):
+            is_capitalised = strength < 2 and name[0].isupper() and len(name) > 2
+            if any(map(looks_coined, name.split())) or is_capitalised:
                 return name
     return ""
 

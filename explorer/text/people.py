@@ -1,9 +1,10 @@
 """People's names, whichever way round they are written."""
 
 from explorer.text.folding import fold_words
+from explorer.text.terms import is_cjk
 
 _SUFFIXES = frozenset({"jr", "sr", "ii", "iii"})
-_UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
+_RESPELLINGS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "'": "", "’": ""})
 
 
 def name_parts(name: str) -> list[str]:
@@ -20,5 +21,7 @@ def name_parts(name: str) -> list[str]:
 
 def author_terms(name: str) -> set[str]:
     """Index terms such as "hinton|geoffrey|e|", which a surname finds by prefix."""
-    spellings = [name] if name.isascii() else [name, name.translate(_UMLAUTS)]
+    spellings = {name, name.translate(_RESPELLINGS)}
+    if is_cjk(name):
+        spellings.add(name.replace(" ", ""))
     return {"|".join(name_parts(spelling)) + "|" for spelling in spellings}

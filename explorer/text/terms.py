@@ -2,6 +2,7 @@
 
 import re
 import threading
+import unicodedata
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
@@ -18,6 +19,7 @@ _ENDING = r"(?:(?<=\d)\.\d+)*(?:\+\+|#)?"  # "4.5", "C++" and "C#" are words
 _TOKEN = re.compile(rf"[^\W_{_CJK}]+{_ENDING}|[{_CJK}]|[.,;:!?()\[\]。、]")
 _ASCII_TOKEN = re.compile(rf"[a-z0-9]+{_ENDING}|[.,;:!?()\[\]]")  # the same, twice as fast
 _CJK_WORD = re.compile(f"[{_CJK}]")
+_LONE_GREEK = re.compile("(?<![α-ω])[α-ω](?![α-ω])")
 _LONGEST_WORD = 60
 
 
@@ -40,6 +42,11 @@ stem_of = _Stems().__getitem__
 _ACADEMIC_STEMS = frozenset(map(stem_of, ACADEMIC_WORDS))
 
 
+def _spelt_out(letter: re.Match[str]) -> str:
+    """As LaTeX names it, so that "τ-bench" meets "$\\tau$-bench"."""
+    return f" {unicodedata.name(letter[0]).split()[-1].lower().replace('lamda', 'lambda')} "
+
+
 class Terms(NamedTuple):
     words: list[str]  # folded, stop words included
     stems: list[str]
@@ -48,6 +55,8 @@ class Terms(NamedTuple):
 
 def terms_of(text: str) -> Terms:
     folded = fold(text)
+    if not folded.isascii():
+        folded = _LONE_GREEK.sub(_spelt_out, folded)
     tokens = (_ASCII_TOKEN if folded.isascii() else _TOKEN).findall(folded)
     stems = list(map(stem_of, tokens))
     return Terms(

@@ -12,7 +12,6 @@ from explorer.paper import Paper
 from explorer.web import cards, limits
 from explorer.web.asked import Asked
 from explorer.web.rich_text import rich
-from explorer.web.steering import steered
 
 _NEIGHBOURS = 6
 _EXPORT_FORMATS = ("bibtex", "ris", "csv")
@@ -25,7 +24,10 @@ def listing(library: Library, asked: Asked) -> object:
     if not (query or like):
         papers = library.papers(where=where, limit=limit)
         return {"cards": list(map(cards.card, papers)), "notes": _told(papers.notes, asked)}
-    hits = steered(library, query, like, unlike, limit, where)
+    if like:  # liked papers take the query's place
+        hits = library.related(*like, unlike=unlike, limit=limit, where=where)
+    else:
+        hits = library.search(query, unlike=unlike, limit=limit, where=where)
     return {
         "cards": list(map(cards.hit_card, hits)),
         "notes": _told(hits.notes, asked),

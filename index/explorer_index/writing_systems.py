@@ -20,6 +20,8 @@ def main_script(text: str) -> str:
         script = _ONE_SCRIPT.get(name, name)
         # One ideograph says about as much as three letters.
         weights[script] += count * (3 if script == "CJK" else 1)
+    if weights["GREEK"] <= 2 and weights["LATIN"]:
+        del weights["GREEK"]  # a symbol, as in "μP"
     return weights.most_common(1)[0][0] if weights else "LATIN"
 
 

@@ -42,6 +42,7 @@ def test_dates_compare_by_day_month_or_year(shelf):
         assert len(shelf.papers(where=[f"added>={bound}", f"added<={bound}"])) == 6
         assert len(shelf.papers(where=f"added={bound}..{bound}")) == 6
         assert shelf.papers(where=f"added>{bound}") == []
+    assert len(shelf.papers(where=f"added={today:%Y-%m}")) == 6
 
 
 def test_a_mistyped_field_gets_the_nearest(shelf):
@@ -82,3 +83,17 @@ def test_the_page_is_full_at_any_selectivity(many, start, count, mode):
     if mode != "keyword":
         neighbours = ids(many.related("f0", where=where, mode=mode))
         assert len(passing.intersection(neighbours)) == min(10, len(passing - {"f0"}))
+
+
+def test_a_mistyped_value_never_removes_everything(shelf):
+    with pytest.raises(ExplorerError, match=r"nearest values are: python\. Nothing was removed"):
+        shelf.remove(where="source!=pyton")
+    assert len(shelf.papers()) == 6
+
+
+@pytest.mark.parametrize(
+    ("where", "hint"),
+    [("year=2020-2023", "2020..2023"), ("decision=oral,poster", "repeat --where")],
+)
+def test_lists_and_ranges_written_another_way_get_the_right_form(shelf, where, hint):
+    assert hint in shelf.papers(where=where).notes[0]

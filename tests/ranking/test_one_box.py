@@ -132,3 +132,67 @@ def test_cjk_words_are_found_inside_running_text(shelf, query, paper):
     results = shelf.search(query)
     assert results.notes == []
     assert next(hit.similarity for hit in results if hit.paper.id == paper) is not None
+
+
+@pytest.mark.parametrize(
+    "query",
+    ['"Łucja Żarnowiecka"', "papers by Lucja Zarnowiecka", "Żarnowiecka et al.", "Żarnowiecka\n"],
+)
+def test_what_people_put_around_a_name(shelf, query):
+    for literal in (False, True):
+        results = shelf.search(query, literal=literal)
+        assert {hit.paper.id for hit in results if hit.close} == {"moss", "lichen"}
+
+
+def test_two_authors_give_their_joint_papers(shelf):
+    results = shelf.search("Lucja Zarnowiecka and A. B. Field")
+    assert [hit.paper.id for hit in results if hit.close] == ["moss"]
+
+
+def test_a_name_beside_a_topic_is_not_searched_for_as_words(shelf):
+    shelf.add(
+        {"id": "hers", "title": "Copper strips", "authors": ["Dawn Lichen"]},
+        {"id": "decoy", "title": "Lichen at dawn"},
+    )
+    results = shelf.search("Dawn Lichen copper")
+    assert (ids(results)[0], results[0].close) == ("hers", True)
+
+
+def test_a_filter_that_hides_a_name_says_so(shelf):
+    assert "does not pass" in shelf.search("TideNet", where="year<2022").notes[0]
+    assert shelf.search("Lucja Zarnowiecka", where="year>2022").notes == [
+        "0 of 2 papers by Lucja Zarnowiecka are listed first."
+    ]
+
+
+@pytest.mark.parametrize(("written", "typed"), [("山田 太郎", "山田太郎"), ("P. O'Dea", "ODea")])
+def test_names_that_may_be_typed_as_one_word(shelf, written, typed):
+    shelf.add({"id": "theirs", "title": "Kelp", "authors": [written]})
+    assert ids(shelf.search(typed))[0] == "theirs"
+
+
+@pytest.mark.parametrize(
+    "odd",
+    [
+        {"abstract": "On com-pression of kelp."},
+        {"abstract": "Kelp on marine piers resists every storm season (COMPRESS)."},
+        {"abstract": "We chart off mainland piers real early storm surges (COMPRESS) of kelp."},
+        {"title": "COMPRESSION: Kelp farms", "abstract": "Kelp grows on ropes in cold bays."},
+    ],
+)
+def test_one_odd_paper_does_not_take_over_a_common_word(library, odd):
+    papers = [{"title": f"Compression {n}", "abstract": "Compression helps."} for n in range(30)]
+    library.add(papers, filler(30), odd | {"id": "odd"})
+    assert "odd" not in ids(library.search("compression", mode="keyword", limit=3))
+
+
+def test_a_greek_letter_meets_its_latex(shelf):
+    shelf.add({"id": "tau", "title": r"$\tau$-bench for kelp"})
+    results = shelf.search("τ-bench")
+    assert (ids(results)[0], results[0].close, results.notes) == ("tau", True, [])
+    assert not any("multilingual" in note for note in shelf.search("μP").notes)
+
+
+def test_an_excluded_word_may_begin_with_a_digit(shelf):
+    shelf.add({"id": "3d", "title": "Moss in 3D"})
+    assert "3d" not in ids(shelf.search("moss -3D"))

@@ -135,3 +135,28 @@ def test_the_nearest_papers_decisions_stand_beside_the_librarys(shelf):
         " Accepted: 67%, against 75% overall."
     ]
     assert shelf.related("bread", where="decision!=oral").notes == []
+
+
+def test_a_paper_that_merely_mentions_a_name_is_not_taken_for_it(shelf):
+    shelf.add(
+        {"abstract": "Kelp grows on ropes in cold bays, " * 3 + "as RopeNet and Falcon show."}
+    )
+    for name in ("RopeNet", "Falcon"):
+        with pytest.raises(ExplorerError, match="No paper is called"):
+            shelf.remove(name)
+
+
+def test_a_coined_name_means_the_paper_that_coined_it(shelf):
+    shelf.add({"title": "Beyond TideNet"}, {"title": "TideNet++: More tides"})
+    assert shelf.show("TideNet").paper.id == "tides"
+
+
+def test_a_note_says_which_paper_a_piece_of_a_title_led_to(shelf):
+    assert shelf.related("clay").notes[0] == "Papers like lichen: Lichen and moss on clay roofs"
+
+
+def test_hits_and_papers_stand_for_their_ids_and_gaps_are_refused(shelf):
+    hit = shelf.search("slate")[0]
+    assert shelf.related(hit) == shelf.related(hit.paper) == shelf.related("moss")
+    with pytest.raises(ExplorerError, match="Expected text"):
+        shelf.embed(["moss", None, "tides"])

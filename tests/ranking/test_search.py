@@ -108,3 +108,18 @@ def test_any_text_is_a_query_or_gets_a_message(shelf, text, mode):
     assert len(set(ids(results))) == len(results) <= len(SHELF)
     flags = [hit["close"] for hit in results.to_dicts()]
     assert flags == sorted(flags, reverse=True)
+
+
+def test_a_counter_example_reorders_the_real_matches(shelf):
+    shelf.add(
+        {
+            "id": "stormy",
+            "abstract": "Storm surges raise harbour tides. Harbour tides bring floods.",
+        },
+        {"id": "calm", "abstract": "Harbour tides and kelp."},
+    )
+    plain = [paper for paper in ids(shelf.search("harbour tides")) if paper != "surge"]
+    steered = shelf.search("harbour tides", unlike="surge")
+    assert ids(steered).index("stormy") > plain.index("stormy")
+    assert {hit.paper.id for hit in steered if hit.close} == {"stormy", "calm", "tides"}
+    assert "surge" not in ids(steered)

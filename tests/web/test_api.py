@@ -65,11 +65,11 @@ def test_a_failure_is_one_message(server, address, status, message):
     assert message in response.json()["error"]
 
 
-def test_less_like_this_alone_keeps_the_best_hits_and_steers_the_rest(server, shared):
-    first, *kept = (hit.paper.id for hit in shared.search("language models", limit=4))
-    rest = [hit.paper.id for hit in shared.related(*kept, unlike=[first], limit=10)]
+def test_less_like_this_alone_steers_the_query(server, shared):
+    first = shared.search("language models")[0].paper.id
+    expected = [hit.paper.id for hit in shared.search("language models", unlike=[first])]
     steered = server.post("/page/list", json={"q": "language models", "unlike": [first]})
-    assert ids_of(steered) == kept + rest[:7]
+    assert ids_of(steered) == expected
 
 
 def test_steering_a_poor_query_finds_nothing_close_either(server, shared):
