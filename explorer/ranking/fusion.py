@@ -19,6 +19,8 @@ _WORD_SHARE = 0.35  # at the typical length
 _WORD_SHARE_SLOPE = 0.06  # the more words, the better the model knows what is meant
 _STEADY_SIZE = 30  # in a library this small, a rare word is as often chance as sense
 _FEEDBACK_HITS = 5
+_MOST_POOLED_HITS = 20
+_POOLED_FEEDBACK_WEIGHT = 1.5
 _TOPIC_LENGTH = 4
 
 
@@ -28,6 +30,7 @@ class Probe:
 
     vector: Floats | None
     words: Words | None
+    papers: int = 1  # how many it pools
 
 
 @dataclass(frozen=True)
@@ -59,10 +62,10 @@ def rank(snapshot: Snapshot, probe: Probe, scope: Scope, limit: int) -> Ranked:
     if probe.vector is None or probe.words is None or not _wants_feedback(snapshot, probe.words):
         return ranked
 
-    best = ranked.rows[snapshot.vectors.has(ranked.rows)][:_FEEDBACK_HITS]
+    best = ranked.rows[snapshot.vectors.has(ranked.rows)]
     if len(best) < _FEEDBACK_HITS:
         return ranked
-    widened = normalised(normalised(probe.vector) + snapshot.vectors.vectors(best).mean(axis=0))
+    widened = normalised(normalised(probe.vector) + _feedback(snapshot, best, probe.papers))
     rows = np.setdiff1d(np.union1d(rows, _nearest(snapshot, widened, scope, depth)), scope.without)
     return Ranked.sorted(rows, score(snapshot, Probe(widened, probe.words), rows))
 
@@ -110,6 +113,18 @@ def _nearest(snapshot: Snapshot, vector: Floats | None, scope: Scope, depth: int
         return NO_ROWS
     rows: Rows = snapshot.vectors.search(vector[None], depth, scope.among)[1][0]
     return rows
+
+
+def _feedback(snapshot: Snapshot, best: Rows, papers: int) -> Floats:
+    """What the best hits add to the query's vector."""
+    index = snapshot.vectors
+    if papers == 1:
+        mean: Floats = index.vectors(best[:_FEEDBACK_HITS]).mean(axis=0)
+        return mean
+    # Several papers mark out a wider subject. A mean of many is mostly the library's own mean,
+    # so only what sets it apart counts.
+    mean = index.vectors(best[: min(4 * papers, _MOST_POOLED_HITS)]).mean(axis=0)
+    return _POOLED_FEEDBACK_WEIGHT * normalised(mean - index.sample.mean(axis=0))
 
 
 def _wants_feedback(snapshot: Snapshot, words: Words) -> bool:

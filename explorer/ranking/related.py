@@ -22,7 +22,6 @@ from explorer.store.papers import papers_at
 from explorer.text.folding import squash
 from explorer_index.arrays import Floats, Rows
 
-_CENTRING = 0.7
 _UNLIKE_WEIGHT = 0.6
 _UNLIKE_DEPTH = 300  # a counter-example may push out all of the usual candidates
 
@@ -66,7 +65,8 @@ def related(
         neighbours(snapshot, group, counter_examples, scope, mode, limit, credit=len(examples) > 1)
         for group in groups
     ]
-    found = shared_out(lists, [len(group) for group in groups], limit)
+    # Papers that agree are surer evidence of what is wanted than each would be alone.
+    found = shared_out(lists, [len(group) ** 1.5 for group in groups], limit)
     hits = hits_of(snapshot, found, choices.explain)
     return Results(hits, notes + decision_notes(snapshot.db, hits, choices.where))
 
@@ -124,7 +124,7 @@ def neighbours(
 
 
 def shared_out(
-    lists: Sequence[Sequence[Candidate]], shares: Sequence[int], limit: int
+    lists: Sequence[Sequence[Candidate]], shares: Sequence[float], limit: int
 ) -> list[Candidate]:
     """One list from several, each getting places by its share. Real matches come first."""
     if len(lists) == 1:
@@ -160,10 +160,7 @@ def _probe(snapshot: Snapshot, group: Sequence[Example], mode: Mode) -> tuple[Pr
     if mode == "keyword" or group[0].vector is None:
         return Probe(None, words), words
     vector = _vectors(group).mean(axis=0)
-    if len(group) > 1:
-        # A mean drifts towards the library's own, and would find merely typical papers.
-        vector -= _CENTRING * snapshot.vectors.sample.mean(axis=0)
-    return Probe(vector, None if mode == "semantic" else words), words
+    return Probe(vector, None if mode == "semantic" else words, len(group)), words
 
 
 def penalties(

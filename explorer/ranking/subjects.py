@@ -4,24 +4,26 @@ import numpy as np
 
 from explorer_index.arrays import Floats
 
-# How many standard deviations above two random papers of the library make two papers one subject.
-_SAME_SUBJECT = 0.25
+# How many standard deviations above two random papers of the library make two groups one subject.
+_SAME_SUBJECT = 0.5
+# One paper beside several that agree is more often a loose example than a subject of its own.
+_SAME_SUBJECT_FOR_A_STRAY = 0.1
 
 
 def split(vectors: Floats, library_sample: Floats) -> list[list[int]]:
     """Groups of positions, the largest first, by average-linkage clustering."""
-    if len(vectors) == 1:
-        return [[0]]
+    groups = [[position] for position in range(len(vectors))]
+    if len(vectors) == 1 or len(library_sample) < 2:
+        return groups
     everyday = (library_sample @ library_sample.T)[np.triu_indices(len(library_sample), 1)]
-    threshold = everyday.mean() + _SAME_SUBJECT * everyday.std() if len(everyday) else 1.0
-    groups = {position: [position] for position in range(len(vectors))}
-    likeness = vectors @ vectors.T
-    np.fill_diagonal(likeness, -np.inf)
-    while likeness.max() > threshold:
-        kept, joined = map(int, np.unravel_index(likeness.argmax(), likeness.shape))
-        sizes = [len(groups[kept]), len(groups[joined])]
-        mean = np.average(likeness[[kept, joined]], axis=0, weights=sizes)
-        likeness[kept], likeness[:, kept] = mean, mean
-        likeness[joined], likeness[:, joined] = -np.inf, -np.inf
+    while True:
+        centres = np.array([vectors[group].mean(axis=0) for group in groups])
+        is_alone = np.array([len(group) == 1 for group in groups])
+        needed = np.where(is_alone[:, None] != is_alone, _SAME_SUBJECT_FOR_A_STRAY, _SAME_SUBJECT)
+        likeness = centres @ centres.T  # the mean cosine between two groups' papers
+        likeness[likeness <= everyday.mean() + needed * everyday.std()] = -np.inf
+        np.fill_diagonal(likeness, -np.inf)
+        if np.isneginf(likeness.max()):
+            return sorted(map(sorted, groups), key=lambda group: (-len(group), group))
+        kept, joined = sorted(np.unravel_index(likeness.argmax(), likeness.shape))
         groups[kept] += groups.pop(joined)
-    return sorted(map(sorted, groups.values()), key=lambda group: (-len(group), group))
