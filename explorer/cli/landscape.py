@@ -11,7 +11,7 @@ from explorer.cli import options
 from explorer.cli.emit import Destination, emit
 from explorer.cli.session import Session, session
 from explorer.cli.terminal import Page, shortened, tell
-from explorer.errors import UsageError
+from explorer.errors import ExplorerError, UsageError
 from explorer.output.exports import open_export
 from explorer.output.fields import check_fields, parse_fields
 from explorer.text.wording import counted
@@ -122,6 +122,8 @@ def _map_destination(
         raise UsageError(f"A map as {form} needs a file: -o map.{form}. For a pipe, use --json.")
     if file is None and form != "json":
         file = f"map.{form}"
+    if file and not Path(file).parent.is_dir():  # said now, since a layout may take minutes
+        raise ExplorerError(f"Cannot write {file}: its folder does not exist. Create it first.")
     names = None if fields is None else parse_fields(fields)
     return Destination(form, None if file == "-" else file, names)
 

@@ -50,8 +50,8 @@ def finer_labels(survey: Survey, partition: Partition, points: Floats) -> list[L
             break
         index = survey.phrases
         survey.snapshot.progress(Progress("Naming the map's regions"))
-        # A closer look should say something new.
-        taken = [name.split(",")[0] for name in partition.names.values()]
+        # A closer look should say something new. The map writes up to two of a topic's phrases.
+        taken = [phrase for name in partition.names.values() for phrase in name.split(", ")[:2]]
         names = unshared_names(index, areas, taken + [label.text for label in labels], brief=True)
         labels += [
             Label(name, *_heart(points[area]), level, len(area), int(partition.topic_at[area[0]]))

@@ -1,12 +1,13 @@
 """Names groups of papers by the phrases that their papers share and other papers lack."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from explorer.landscape.phrases import PhraseIndex
-from explorer.landscape.vocabulary import is_filler, is_vague, looks_like_modifier
+from explorer.landscape.vocabulary import is_cut_short, is_filler, is_vague
 from explorer.paper import Paper
 from explorer.snapshot import Snapshot
 from explorer.store.papers import ids_as_added, papers_at
@@ -121,7 +122,7 @@ def _form_weight(key: str) -> float:
     words = key.split()
     if is_cjk(key):
         return len(words) / 4 if len(key) > 1 else 0
-    if all(map(is_vague, words)) or looks_like_modifier(words[-1]):
+    if all(map(is_vague, words)) or is_cut_short(key):
         return 0
     return _WEIGHT_BY_WORDS[min(len(words), 4)] * (0.5 if is_filler(words[-1]) else 1)
 
@@ -156,7 +157,9 @@ def _worth(candidate: _Candidate, chosen: Sequence[_Candidate], brief: bool) -> 
         return 0
     fresh = candidate.papers.difference(*(phrase.papers for phrase in chosen))
     worth = candidate.score * (0.6 + len(fresh) / len(candidate.papers))
-    is_aside = brief or len(candidate.papers) == 1 < len(chosen[0].papers)
+    # One word after a term is often only its jargon: "graph neural networks, nodes".
+    is_jargon = " " not in candidate.key and " " in chosen[0].key
+    is_aside = brief or is_jargon or len(candidate.papers) == 1 < len(chosen[0].papers)
     least = _FURTHER_PHRASE[-1 if is_aside else len(chosen)] * chosen[0].score
     return worth if worth >= least else 0
 
@@ -174,6 +177,8 @@ def _abbreviates(short: str, long: str) -> bool:
         letters = iter(long)
         return all(letter in letters for letter in short)  # "miRNA" and "microRNA"
     initials = _initials(long)
+    if len(initials) > 2 and re.fullmatch("[aeiou]?".join(map(re.escape, initials)), short):
+        return True  # "LoRA" and "low-rank adaptation"
     return len(initials) > 1 and any(
         word in initials or (initials in word and len(word) <= len(initials) + 2)
         for word in short.split()

@@ -28,6 +28,7 @@ _DOTS_AN_INCH = 192
 _DOTS_A_POINT = _DOTS_AN_INCH / 72
 _FONT = "DejaVu Sans"  # comes with matplotlib
 _MOST_LABELS = 40
+_CROWD = 30  # with more labels, long ones would hide the papers
 _FEW_TOPICS = (4, 1)  # a map of so few topics has room for one finer level of labels, and for two
 _MOST_VECTOR_POINTS = 10_000  # more would make an .svg too slow for a slide program
 _LINE_LENGTH = 32
@@ -100,7 +101,7 @@ def draw(paper_map: Map, labels: Sequence[Label]) -> Figure:
             _name_point(axes, point, paper_map.topics.labels.get(point.id, ""), room)
     font_size = float(np.interp(len(labels), (6, 24, 40), (14, 10.5, 9)))
     for label in labels:
-        _write_label(axes, label, font_size, room)
+        _write_label(axes, label, font_size, room, is_crowded=len(labels) > _CROWD)
     return figure
 
 
@@ -133,10 +134,14 @@ def _name_point(axes: Axes, point: Point, name: str, room: Room) -> None:
         _settle(axes, axes.text(point.x, point.y, lines, size=7.5, color="#555"), room, papers=1)
 
 
-def _write_label(axes: Axes, label: Label, font_size: float, room: Room) -> None:
+def _write_label(
+    axes: Axes, label: Label, font_size: float, room: Room, *, is_crowded: bool
+) -> None:
     colour, is_topic = np.array(to_rgb(colour_of(label.topic))), label.level == 0
     # No more than two phrases, since a slide is read from afar.
     phrases = _NOT_IN_XML.sub(" ", label.text).split(", ")[:2]
+    if is_crowded and " " in phrases[0]:
+        del phrases[1:]
     text = axes.text(
         label.x,
         label.y,

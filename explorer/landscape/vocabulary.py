@@ -51,7 +51,14 @@ ARTICLES = _words("a an both how its our the their them these this whether")
 _FILLERS = _words(
     "ability approach capability field framework method paradigm performance task technique"
 )
-_MODIFIER = re.compile(r"(?!variable|chemical).{3,}(able|ally|[^e]ed|ely|ible|ical|ous|tly)")
+_MODIFIER = re.compile(
+    r"(.* )?(?!variable|chemical)(\S{3,}(able|ally|[^e]ed|ely|ible|ical|ous|tly)|\S*finite)"
+    r"|(out of|\S{3,}ally) \S+"  # "out-of-sample", "differentially private"
+)
+# These name a subject only inside a longer term: "anomaly detection", "citation networks".
+_INCOMPLETE = _words(
+    "detection estimation generation matrix net network prediction recognition vector"
+)
 
 # Fine inside a term ("diffusion models"), but a phrase made of nothing else names no subject.
 _VAGUE_STEMS = frozenset(
@@ -87,6 +94,6 @@ def is_filler(word: str) -> bool:
     return word in _FILLERS
 
 
-def looks_like_modifier(word: str) -> bool:
-    """Whether a phrase that ends so is most likely cut short of its noun."""
-    return _MODIFIER.fullmatch(word) is not None
+def is_cut_short(phrase: str) -> bool:
+    """Whether it most likely lacks its noun, or its noun's subject."""
+    return phrase in _INCOMPLETE or _MODIFIER.fullmatch(phrase) is not None

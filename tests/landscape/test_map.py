@@ -115,6 +115,14 @@ def test_a_large_topic_has_finer_labels_on_its_own_papers(library):
     assert [label for label in library.map(where="id~rail").labels if label.level] == [trains]
 
 
+def test_a_finer_label_does_not_repeat_what_its_topic_says(library):
+    library.add(papers(20, ["reef", "rail", "loaf", "star"]))
+    [topic] = library.topics(limit=1)
+    finer = {part for each in library.map().labels if each.level for part in each.text.split(", ")}
+    assert finer
+    assert finer.isdisjoint(topic.name.split(", ")[:2])
+
+
 def test_an_interrupted_layout_leaves_nothing_half_made(field):
     def interrupt(progress):
         if progress.task == "Laying out the map" and progress.done:
@@ -124,3 +132,10 @@ def test_an_interrupted_layout_leaves_nothing_half_made(field):
         Library(field.path, progress=interrupt).map()
     assert not list(field.path.glob("cache/map*"))
     assert len(field.map().points) == 24
+
+
+@pytest.mark.parametrize("ending", ["html", "png", "json"])
+def test_a_missing_folder_is_refused_before_any_layout(field, cli, layouts, tmp_path, ending):
+    refused = cli("map", "-o", tmp_path / "missing" / f"map.{ending}")
+    assert (refused.exit_code, layouts) == (1, [])
+    assert "its folder does not exist" in refused.stderr

@@ -49,6 +49,27 @@ def test_outside_titles_are_named_by_the_term_that_they_share(name, titles, expe
     assert "GNN" not in found
 
 
+@pytest.mark.parametrize(
+    ("titles", "unwanted"),
+    [
+        (["Kernels that are Positive Definite", "Maps that are Positive Definite"], "definite"),
+        (["Bees that are Out-of-Season", "Wasps that are Out-of-Season"], "out-of-season"),
+        (["Votes that are Locally Private", "Polls that are Locally Private"], "locally private"),
+        (["Detection of Moths", "Detection of Owls", "Detection of Bats"], "detection"),
+        (["LoRA: Low-Rank Adaptation of Owls", "Low-Rank Adaptation, or LoRA, for Bats"], "lora"),
+    ],
+)
+def test_a_name_holds_no_fragment_and_says_nothing_twice(name, titles, unwanted):
+    [found] = name(titled(*titles))
+    assert not any(phrase.endswith(unwanted) for phrase in found.lower().split(", "))
+
+
+def test_a_terms_jargon_is_left_out(name):
+    abstract = "Peat bogs are old. We map peat bogs by their hummocks, and count the hummocks."
+    bogs = [Paper(title="Peat Bogs", abstract=abstract)] * 12
+    assert name(bogs) == ["peat bogs"]
+
+
 def test_an_untitled_abstract_is_named_by_the_term_that_it_defines(name):
     abstract = "Many growers have long worried. " * 7 + "We study Soil Carbon Flux (SCF) in barns."
     assert "soil carbon flux" in name([Paper(abstract=abstract)])[0]
