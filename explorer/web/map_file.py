@@ -17,7 +17,7 @@ from explorer.web.cards import link_of, names_of
 from explorer.web.map_data import map_data
 
 _STYLES = ("base.css", "map/map.css", "file/file.css")
-_ALWAYS_SHOWN = ("title", "authors", "url")
+_USUAL_FIELDS = ("title", "authors", "url")
 _IMPORT = re.compile(r'^import \{[^}]*\} from "([^"]+)";\n', re.MULTILINE)
 _EXPORT = re.compile(r"^export ", re.MULTILINE)
 
@@ -25,13 +25,14 @@ _EXPORT = re.compile(r"^export ", re.MULTILINE)
 def write_map_file(
     paper_map: Map, papers: Sequence[Paper], fields: Sequence[str] | None, stream: TextIO
 ) -> None:
-    """Of each paper the file holds its title, authors and link, and the `fields` named."""
+    """Of each paper the file holds its title and the `fields`: by default, authors and link."""
+    fields = fields or _USUAL_FIELDS
     data = map_data(paper_map, papers)
     by_id = {paper.id: paper for paper in papers}
     shown = [by_id[name] for name in data.pop("ids")]
-    extra = [name for name in fields or () if name not in _ALWAYS_SHOWN]
-    data["authors"] = list(map(names_of, shown))
-    data["links"] = list(map(link_of, shown))
+    extra = [name for name in fields if name not in _USUAL_FIELDS]
+    data["authors"] = [names_of(paper) if "authors" in fields else "" for paper in shown]
+    data["links"] = [link_of(paper) if "url" in fields else None for paper in shown]
     rows = [select_fields(paper.to_dict(), extra) for paper in shown] if extra else []
     data["fields"] = [[name, [text_of(row[name]) for row in rows]] for name in extra]
 

@@ -15,6 +15,10 @@ from explorer.web.rich_text import rich
 
 _NEIGHBOURS = 6
 _EXPORT_FORMATS = ("bibtex", "ris", "csv")
+_NO_BIBLIOGRAPHY = (
+    "The page reads no .bib file, so papers cited by key may be shown as not cited. "
+    "To have it read, run: paper-explorer cite FILE"
+)
 
 
 def listing(library: Library, asked: Asked) -> object:
@@ -41,7 +45,7 @@ def facets(library: Library, asked: Asked) -> object:
     return found.to_dict() | {
         "notes": _told(found.notes, asked),
         "library": str(library.path),
-        "limits": {"results": limits.RESULTS, "papers": limits.PAPERS},
+        "limits": {"results": limits.RESULTS, "papers": limits.PAPERS, "region": limits.REGION},
     }
 
 
@@ -84,7 +88,9 @@ def cite(library: Library, asked: Asked) -> object:
             f"{limits.DRAFT_CHARACTERS:,}. Paste a part, or run: paper-explorer cite FILE"
         )
     report = library.cite(text=draft, where=_conditions(asked))
-    return cards.draft_report(report) | {"notes": _told(report.notes, asked)}
+    # The page has no --bib to follow such advice with.
+    notes = dict.fromkeys(_NO_BIBLIOGRAPHY if "--bib" in note else note for note in report.notes)
+    return cards.draft_report(report) | {"notes": _told(list(notes), asked)}
 
 
 def _papers(library: Library, ids: Sequence[str]) -> list[Paper]:
@@ -98,7 +104,7 @@ def _conditions(asked: Asked) -> list[str]:
 
 
 def _region(asked: Asked) -> list[str]:
-    ids = asked.texts("region", limits.PAPERS)
+    ids = asked.texts("region", limits.REGION)
     if "region" in asked and not ids:
         raise UsageError("No paper lies in the selected region. Clear it, or select another.")
     return _any_of(ids)

@@ -79,6 +79,17 @@ def test_steering_a_poor_query_finds_nothing_close_either(server, shared):
     assert steered.json()["nothingClose"]
 
 
+def test_a_pasted_draft_is_not_told_of_an_option_that_the_page_lacks(server):
+    draft = r"Marmalade jars are costly to stack on a shelf \cite{jars}. \bibliography{refs}"
+    [note] = server.post("/page/cite", json={"draft": draft}).json()["notes"]
+    assert note.startswith("The page reads no .bib file")
+
+
+def test_a_region_may_hold_a_large_topic(server):
+    region = ["maths", *(f"gone-{number}" for number in range(5000))]
+    assert ids_of(server.post("/page/list", json={"region": region})) == ["maths"]
+
+
 def test_a_region_is_never_dropped_nor_spelt_out(server):
     assert "No paper lies in" in server.post("/page/list", json={"region": []}).json()["error"]
     asked = {"region": ["hostile", "untitled"], "where": ["year=2019"]}

@@ -38,9 +38,15 @@ def test_it_holds_only_titles_authors_and_links(export, copy):
 
 
 def test_fields_add_to_it_and_a_filter_takes_away(export):
-    held = held_by(export("--fields", "title,year", "--where", "year=2019"))
+    held = held_by(export("--fields", "authors,year", "--where", "year=2019"))
     assert held["authors"] == ["Zoë Žák"]
     assert held["fields"] == [["year", ["2019"]]]
+
+
+def test_fields_that_are_not_named_stay_out(export, copy):
+    held = held_by(export("--fields", "title"))
+    assert held["titles"] == [paper.label for paper in copy.papers()]
+    assert not any(held["authors"] + held["links"])
 
 
 def test_hover_click_find_and_zoom_work_offline(tab, export, copy):

@@ -51,6 +51,17 @@ def test_steering_and_undo(page, shared):
     expect_listed(page, hits)
 
 
+def test_a_note_that_only_informs_does_not_look_like_a_warning(page, shared):
+    def colour_of(text):
+        note = page.locator("#listing .note", has_text=text)
+        return note.evaluate("note => getComputedStyle(note).backgroundColor")
+
+    search(page, shared, "zzyzx qwfp")
+    warning = colour_of("Nothing is close")
+    press(page, "More like this", search(page, shared, QUERY)[0].paper.id)
+    assert colour_of("Decisions of the") != warning
+
+
 def test_filters_with_counts(page, shared):
     orals = shared.papers(where="decision=oral")
     press(page, "Decision")

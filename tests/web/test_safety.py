@@ -84,7 +84,7 @@ def test_no_file_that_a_request_names_is_read(server, shared, tmp_path):
         ("list", {"limit": "1001"}, 400, "1,000"),
         ("list", {"where": ["year=1"] * 101}, 400, "100"),
         ("list", {"like": ["maths"] * 21}, 400, "20"),
-        ("list", {"region": ["maths"] * 2001}, 400, "2,000"),
+        ("list", {"region": ["maths"] * 20_001}, 400, "20,000"),
         ("list", {"q": {"a": 1}}, 400, "must be text"),
         ("list", ["q"], 400, "one JSON object"),
         ("export", {"ids": ["maths"] * 2001, "format": "csv"}, 400, "2,000"),

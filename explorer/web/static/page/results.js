@@ -104,7 +104,8 @@ function summaryOf(state, shown, close, limit) {
 function nothingClose(isFiltered) {
   const advice = isFiltered ? "Try other words, or fewer filters." : "Try other words.";
   const heading = element("b", {}, "Nothing is close.");
-  return element("p", { class: "note" }, heading, ` The library may not cover this. ${advice}`);
+  const text = ` The library may not cover this. ${advice}`;
+  return element("p", { class: "note warning" }, heading, text);
 }
 
 function nothingFound(isAsked, isFiltered) {

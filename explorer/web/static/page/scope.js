@@ -34,8 +34,8 @@ export async function scopeOf({ where, region }) {
   const ids = inside
     .filter((index) => !topics.length || topics.includes(`topic=${map.topic[index]}`))
     .map((index) => map.ids[index]);
-  if (ids.length > overview.limits.papers) {
-    const [size, most] = [ids.length, overview.limits.papers].map((n) => counted(n, "paper"));
+  if (ids.length > overview.limits.region) {
+    const [size, most] = [ids.length, overview.limits.region].map((n) => counted(n, "paper"));
     throw new Error(`This part of the map has ${size}. Select a region of at most ${most}.`);
   }
   return { where: where.filter((condition) => !topics.includes(condition)), region: ids };
