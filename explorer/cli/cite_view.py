@@ -67,7 +67,7 @@ def _draw_suggestion(page: Page, hit: Suggestion, in_full: bool) -> None:
     name, room = f"[{hit.key or hit.paper.id}]", page.width - _MARK_WIDTH
     label = hit.paper.label
     if not in_full:
-        label = shortened(label, max(room - columns_of(name) - 1, 20))
+        label = shortened(label, max(room - columns_of(name) - 1, 45))
     first, *rest = page.fitted(f"{label} {name}", indent)
     page.line(page.styled(mark, "dim" if hit.cited else "yellow") + first)
     page.hanging(rest, indent)

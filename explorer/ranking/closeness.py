@@ -9,7 +9,7 @@ from explorer.snapshot import Snapshot
 from explorer_index.arrays import Floats, Rows
 
 # How many standard deviations a cosine must lie above what chance gives in this library.
-_QUERY_MARGIN = 2.3
+_QUERY_MARGIN = 2.5
 _DOCUMENT_MARGIN = 3.2  # any two abstracts are somewhat alike
 _SHARE_OF_THE_BEST = 1 / 3  # beside a very good match, merely being in its field is not enough
 _MOST_OF_THE_WORDS = 0.75

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from explorer.text.sentences import sentences_of
-from explorer.text.terms import located_stems, terms_of
+from explorer.text.terms import is_filler, located_stems, terms_of
 
 _MOST_MARKED = 8
 
@@ -28,7 +28,9 @@ def marked_spans(sentence: str, weights: Mapping[str, float]) -> list[tuple[int,
         if position:
             before, before_start, _ = words[position - 1]
             found.setdefault(f"{before}_{stem}", []).append((before_start, end))
-    heaviest = sorted(found.keys() & weights.keys(), key=lambda term: (-weights[term], term))
+    matching = found.keys() & weights.keys()
+    telling = [term for term in matching if not is_filler(term)] or matching
+    heaviest = sorted(telling, key=lambda term: (-weights[term], term))
     spans: list[tuple[int, int]] = []
     for start, end in sorted(span for term in heaviest[:_MOST_MARKED] for span in found[term]):
         if spans and start <= spans[-1][1] + 1:
