@@ -41,7 +41,7 @@ SHELF = [
     },
     {
         "id": "bread",
-        "abstract": "Rye loaves go stale. We present CrumbCast, a model of bread staling in cellars.",
+        "abstract": "Rye loaves go stale. We present CrumbCast, a model of bread staling.",
     },
     {
         "id": "code",
