@@ -5,6 +5,7 @@ import os
 import signal
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import anyio
@@ -27,7 +28,9 @@ def converse(library, conversation, module="tests.fake_model", **environment):
             async with Client(server) as client:
                 await conversation(client)
 
-    anyio.run(run)
+    # The browser tests leave Playwright's event loop running in the main thread.
+    with ThreadPoolExecutor(1) as thread:
+        thread.submit(anyio.run, run).result()
 
 
 async def ask(client, tool, **arguments):
