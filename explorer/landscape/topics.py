@@ -70,6 +70,11 @@ def topics(
             return Topics(notes=notes)
         saved = None if where else saved_partition(survey)
         if saved and not (limit or size or save):
+            if (then := stored.papers_when_saved(snapshot.db)) and snapshot.size > 2 * then:
+                notes.append(
+                    f"These topics were made when the library had {counted(then, 'paper')}. "
+                    "To make them afresh, run: paper-explorer topics --save"
+                )
             return describe(survey, saved, notes, is_saved=True)
         partition = new_partition(survey, limit, size)
         if limit and (made := len(partition.names)) < limit:

@@ -13,9 +13,10 @@ from explorer.progress import Progress
 from explorer.ranking.owned import rows_of
 from explorer.ranking.related import Example, examples_at
 from explorer.snapshot import Snapshot
-from explorer.text.wording import counted
+from explorer.text.wording import counted, unreadable_script
 from explorer_index.errors import ModelError
 from explorer_index.preparation import Document
+from explorer_index.writing_systems import main_script
 
 MAX_ENTRIES = 50_000
 _MOST_EXAMPLES = 1500  # more would say no more about a reader's interests
@@ -41,7 +42,7 @@ def read_entries(
         for paper, found in zip(papers[::step], rows[::step], strict=True)
     ]
     try:
-        examples = _embedded(snapshot, examples) if embed else examples
+        examples = _embedded(snapshot, examples, notes) if embed else examples
     except ModelError as error:
         notes.append(f"{error} Until then, the entries are matched by keyword only.")
     return Entries(examples, sorted({row for found in rows for row in found}))
@@ -80,7 +81,7 @@ def _as_stored(snapshot: Snapshot, entry: Paper, row: int) -> Example:
     return replace(stored, paper=replace(stored.paper, id=entry.id or stored.paper.id))
 
 
-def _embedded(snapshot: Snapshot, examples: list[Example]) -> list[Example]:
+def _embedded(snapshot: Snapshot, examples: list[Example], notes: list[str]) -> list[Example]:
     examples = list(examples)
     lacking = [place for place, example in enumerate(examples) if example.vector is None]
     for start in range(0, len(lacking), _BATCH):
@@ -90,4 +91,7 @@ def _embedded(snapshot: Snapshot, examples: list[Example]) -> list[Example]:
             examples[place] = replace(examples[place], vector=vector)
         if len(lacking) > _BATCH:
             snapshot.progress(Progress("Embedding your entries", start + len(batch), len(lacking)))
+    scripts = (main_script(examples[place].paper.label) for place in lacking)
+    if script := next((one for one in scripts if one not in snapshot.encoder.scripts), None):
+        notes.append(unreadable_script(script, "such entries can be matched"))
     return examples

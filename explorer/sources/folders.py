@@ -65,8 +65,9 @@ def _read_member(path: Path, name: str, options: ReadOptions) -> Iterator[Entry]
         return
     try:
         entries = read_path(path, name, options)
-        opening = list(islice(entries, _ENTRIES_TO_JUDGE_BY)) if is_prose(path) else []
-        yield from [_PASSED_OVER] if opening and are_jottings(opening) else chain(opening, entries)
+        opening = list(islice(entries, _ENTRIES_TO_JUDGE_BY if is_prose(path) else 1))
+        is_no_list = not opening or (is_prose(path) and are_jottings(opening))
+        yield from [_PASSED_OVER] if is_no_list else chain(opening, entries)
     except formats.NotPapers as error:
         yield Broken(str(error), harmless=not promises_papers(path))
     except SourceError as error:

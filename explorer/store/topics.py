@@ -28,6 +28,11 @@ def is_in_use(db: Database) -> bool:
     return db.execute(query).fetchone() is not None
 
 
+def papers_when_saved(db: Database) -> int | None:
+    found = db.execute("SELECT value FROM settings WHERE name = 'papers_at_topics'").fetchone()
+    return int(found[0]) if found else None
+
+
 def replace(db: Database, named: Mapping[int, str], topic_of_row: Mapping[int, int]) -> None:
     """Rows that have been retired since the partition was worked out are passed over."""
     with transaction(db):
@@ -36,6 +41,7 @@ def replace(db: Database, named: Mapping[int, str], topic_of_row: Mapping[int, i
         db.execute("DELETE FROM topics")
         db.executemany("INSERT INTO topics VALUES (?, ?)", named.items())
         _assign(db, topic_of_row)
+        db.execute("REPLACE INTO settings SELECT 'papers_at_topics', count(*) FROM rows")
     join_nearest(db)
 
 

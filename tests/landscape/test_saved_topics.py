@@ -125,3 +125,13 @@ def test_a_read_only_library_answers_unsaved(library):
     assert (topics[0], json.loads(topics[1])["saved"]) == (0, False)
     assert (len(json.loads(drawn[1])["points"]), "could not be kept" in drawn[2]) == (9, True)
     assert (saving[0], "read-only" in saving[2]) == (1, True)
+
+
+def test_topics_that_the_library_has_outgrown_say_so(library):
+    library.add(papers(3))
+    library.topics()
+    assert library.topics().notes == []
+    library.add(papers(8))
+    assert "topics --save" in library.topics().notes[0]
+    library.topics(save=True)
+    assert library.topics().notes == []

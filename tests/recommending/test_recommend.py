@@ -69,3 +69,8 @@ def test_the_command_shows_interests_and_what_led_to_each_paper(shelf, cli, bib)
 def test_a_file_with_no_papers_says_so(shelf, write_jsonl):
     with pytest.raises(ExplorerError, match="line 1"):
         shelf.related(file=write_jsonl([{"title": "", "abstract": ""}]))
+
+
+def test_entries_that_the_model_cannot_read_get_a_note(shelf, write_jsonl):
+    results = shelf.related(file=write_jsonl([{"title": "港口的潮汐变化"}]))
+    assert "rebuild --model multilingual" in results.notes[0]

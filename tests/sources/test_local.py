@@ -101,6 +101,7 @@ def test_clutter_is_no_paper_and_does_not_stop_a_sync(library, refs):
         "guide.md": f"## Setting up\n\n{prose}\n\n## Next steps\n\n{prose}\n",
         "monday.txt": "Ask about the cluster.\n\nBook the train.\n",
         "notes 2024.txt": prose,
+        "only-a-header.csv": "title,abstract\n",
         "results.csv": "run,loss\n1,0.3\n",
         "weights": bytes(range(256)),
     }
