@@ -17,6 +17,7 @@ from pydantic import Field
 
 from explorer.errors import ExplorerError
 from explorer.library import Library
+from explorer.output.showing import has_model_summary, link_of
 from explorer.paper import Paper
 from explorer.ranking.choices import Mode
 from explorer.results import Hit, Results
@@ -148,15 +149,10 @@ def _listed(results: Results, asked_for: int) -> Json:
 def _brief(hit: Hit) -> Json:
     paper = hit.paper
     authors = paper.authors[:_MOST_AUTHORS] + ["et al."] * (len(paper.authors) > _MOST_AUTHORS)
-    link = paper.url or (paper.doi and f"https://doi.org/{paper.doi}")
-    facts = {"authors": authors, "year": paper.year, "venue": paper.venue, "url": link}
+    facts = {"authors": authors, "year": paper.year, "venue": paper.venue, "url": link_of(paper)}
     reasons = {"passage": hit.passage, "because": hit.because}
-    return _named(paper) | facts | _likeness(hit) | reasons | {"summary": _summary_mark(paper)}
-
-
-def _summary_mark(paper: Paper) -> str | None:
-    """An assistant must not quote the sample's summaries as the authors' words."""
-    return "model-written" if paper.fields.get("summary") == "model-written" else None
+    summary = "model-written" if has_model_summary(paper) else None
+    return _named(paper) | facts | _likeness(hit) | reasons | {"summary": summary}
 
 
 def _named(paper: Paper) -> Json:

@@ -2,6 +2,7 @@
 
 from explorer.cli.terminal import Page, columns_of, safe, shortened
 from explorer.output.rows import text_of
+from explorer.output.showing import has_model_summary, link_of
 from explorer.paper import Paper
 from explorer.results import Hit, Pairs, Papers, Results, Shown
 from explorer.text.wording import counted
@@ -104,8 +105,8 @@ def draw_hit(page: Page, hit: Hit, lead: str) -> None:
     if hit.interest:
         page.paragraph(hit.interest, f"{indent}interest: ", "dim")
     facts = [] if hit.similarity is None else [f"similarity {hit.similarity:.2f}"]
-    facts += ["model-written summary"] if paper.fields.get("summary") == "model-written" else []
-    link = safe(paper.url or (f"https://doi.org/{paper.doi}" if paper.doi else ""))
+    facts += ["model-written summary"] if has_model_summary(paper) else []
+    link = safe(link_of(paper) or "")
     # An id or a link that is broken across lines cannot be copied or clicked.
     if link and columns_of(indent + _DOT.join([paper.id, *facts, link])) <= page.width:
         facts, link = [*facts, link], ""

@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 from explorer.output.rows import text_of
+from explorer.output.showing import has_model_summary, link_of
 from explorer.paper import Paper
 from explorer.results import Hit
 from explorer.web.rich_text import rich
@@ -14,10 +15,6 @@ Card = dict[str, Any]
 
 _MOST_AUTHORS = 3
 _OPENING_CHARACTERS = 400
-
-
-def link_of(paper: Paper) -> str | None:
-    return paper.url or (f"https://doi.org/{paper.doi}" if paper.doi else None)
 
 
 def names_of(paper: Paper, most: int | None = None) -> str:
@@ -34,7 +31,7 @@ def card(paper: Paper) -> Card:
         "title": rich(paper.label),
         "authors": names_of(paper, _MOST_AUTHORS),
         "published": venue if year in venue else f"{venue} {year}".strip(),
-        "isSummary": paper.fields.get("summary") == "model-written",
+        "isSummary": has_model_summary(paper),
         "text": rich(paper.abstract[:_OPENING_CHARACTERS]),
     }
 

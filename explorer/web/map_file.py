@@ -11,9 +11,10 @@ from typing import TextIO
 
 from explorer.landscape.map import Map
 from explorer.output.rows import select_fields, text_of
+from explorer.output.showing import link_of
 from explorer.paper import Paper
 from explorer.web.assets import read
-from explorer.web.cards import link_of, names_of
+from explorer.web.cards import names_of
 from explorer.web.map_data import map_data
 
 _STYLES = ("base.css", "map/map.css", "file/file.css")
