@@ -11,7 +11,7 @@ from explorer.ingest.writer import Writer
 from explorer.report import Report
 from explorer.store.database import Database
 from explorer.store.lookup import find_row
-from explorer.store.papers import paper_numbered, records_of
+from explorer.store.papers import number_at, paper_numbered, records_of
 from explorer.text.wording import counted
 
 _GROUPS_SHOWN = 5
@@ -51,7 +51,7 @@ def _question(found: Duplicates) -> str:
 
 
 def _split(db: Database, reference: str) -> Duplicates:
-    [(paper,)] = db.execute("SELECT paper FROM rows WHERE row = ?", [find_row(db, reference)])
+    paper = number_at(db, find_row(db, reference))
     if len(records_of(db, paper)) == 1:
         single = paper_numbered(db, paper)
         raise ExplorerError(

@@ -16,7 +16,7 @@ from explorer.paper import Paper
 from explorer.report import Report
 from explorer.snapshot import Reader, Snapshot
 from explorer.store.database import DATABASE_FILE, Database
-from explorer.store.papers import encode_record, ids_as_added, papers_at
+from explorer.store.papers import encode_record, ids_as_added, number_at, papers_at
 from explorer.text.sentences import sentences_of
 
 _QUERIES = 200
@@ -64,7 +64,7 @@ def _cut(paper: Paper) -> tuple[str, Paper] | None:
 
 
 def _replace_text(db: Database, row: int, rest: Paper) -> None:
-    [(paper,)] = db.execute("SELECT paper FROM rows WHERE row = ?", [row])
+    paper = number_at(db, row)
     data = encode_record(Paper(abstract=rest.abstract, authors=rest.authors))
     db.execute("UPDATE records SET data = ? WHERE paper = ?", [data, paper])
     catalogue.refresh(db, paper)

@@ -11,7 +11,7 @@ from explorer.report import Report
 from explorer.store.database import Database
 from explorer.store.filters import rows_passing
 from explorer.store.lookup import find_row
-from explorer.store.papers import papers_at
+from explorer.store.papers import number_at, papers_at
 from explorer.store.sources import all_sources
 from explorer.text.folding import readable
 from explorer.text.wording import counted
@@ -53,8 +53,7 @@ def _remove_papers(
     if papers:
         report.notes += [f"Removed {p.id}: {p.label}" for p in papers_at(db, rows).values()]
     for row in sorted(rows):
-        [(paper,)] = db.execute("SELECT paper FROM rows WHERE row = ?", [row])
-        catalogue.remove_paper(db, paper)
+        catalogue.remove_paper(db, number_at(db, row))
     report.removed = len(rows)
     return report
 

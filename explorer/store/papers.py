@@ -51,6 +51,12 @@ def paper_numbered(db: Database, number: int) -> Paper:
     return next(_folded(db.execute(query, [number]).fetchall()))[1]
 
 
+def number_at(db: Database, row: int) -> int:
+    """The number of the paper in a live row."""
+    number: int = db.execute("SELECT paper FROM rows WHERE row = ?", [row]).fetchone()[0]
+    return number
+
+
 def papers_at(db: Database, rows: Iterable[int]) -> dict[int, Paper]:
     return dict(_live(db, f"row {IN_LIST}", [as_list(rows)], order="row"))
 
