@@ -69,9 +69,7 @@ def match_claims(
 def _judged(
     snapshot: Snapshot, ranked: Ranked, vector: Floats | None, words: Words, limit: int
 ) -> list[Candidate]:
-    similarities = np.full(len(ranked.rows), np.nan, np.float32)
-    if vector is not None:
-        similarities = cosines(snapshot, vector, ranked.rows)
+    similarities = cosines(snapshot, vector, ranked.rows)
     close = count_close(snapshot, ranked.rows, similarities, words)
     found = candidates_of(ranked, similarities, close, words, limit)
     return [replace(one, close=one.close and _stands_out(snapshot, one)) for one in found]

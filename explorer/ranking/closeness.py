@@ -28,11 +28,7 @@ def count_close(snapshot: Snapshot, rows: Rows, cosines: Floats, words: Words) -
         beyond_chance = cosines - (chance.best + margin * chance.spread)
         close = beyond_chance >= max(0, _SHARE_OF_THE_BEST * np.nanmax(beyond_chance))
     if words.wanted and (unembedded.any() or not is_document):
-        order = np.argsort(rows)
-        found = np.empty(len(rows), dtype=np.float32)
-        found[order] = snapshot.keywords.scores(
-            snapshot.keywords.counter(words.wanted), rows[order]
-        )
+        found = snapshot.keywords.scores(snapshot.keywords.counter(words.wanted), rows)
         # With nothing else to go by, ask for less of a long query: no paper has all of it.
         by_words_alone = min(_MOST_OF_THE_WORDS, 0.8 / math.sqrt(words.length))
         needed = np.where(unembedded, by_words_alone, _MOST_OF_THE_WORDS)

@@ -71,7 +71,7 @@ def rank(snapshot: Snapshot, probe: Probe, scope: Scope, limit: int) -> Ranked:
 
 
 def score(snapshot: Snapshot, probe: Probe, rows: Rows) -> dict[str, Floats]:
-    """Each side's part of the score, for ascending rows.
+    """Each side's part of the score.
 
     Cosines and BM25 have different scales, and ranks alone lose the gaps, so each is counted in
     standard deviations over the library.

@@ -167,20 +167,19 @@ def penalties(
     snapshot: Snapshot, rows: Rows, counter_examples: Sequence[Example], mode: Mode
 ) -> Floats:
     """What each row's score loses for being like its nearest counter-example."""
-    ascending = np.sort(rows)
     likeness = [
-        Ranked(ascending, score(snapshot, _probe(snapshot, [one], mode)[0], ascending)).scores
+        Ranked(rows, score(snapshot, _probe(snapshot, [one], mode)[0], rows)).scores
         for one in counter_examples
     ]
     lost: Floats = -_UNLIKE_WEIGHT * np.max(likeness, axis=0).clip(min=0)
-    return lost[np.searchsorted(ascending, rows)]
+    return lost
 
 
 def _shared_words(snapshot: Snapshot, group: Sequence[Example], rows: Rows) -> Floats:
     """For each example, the word scores of the rows: all that there is to go by with no model."""
-    index, order = snapshot.keywords, np.argsort(rows)
+    index = snapshot.keywords
     matchers = (index.matcher(document_words(index, [one.paper], 0).boosts) for one in group)
-    return np.array([index.scores(one, rows[order])[order.argsort()] for one in matchers])
+    return np.array([index.scores(one, rows) for one in matchers])
 
 
 def _vectors(examples: Sequence[Example]) -> Floats:

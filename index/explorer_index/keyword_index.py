@@ -105,11 +105,12 @@ class KeywordIndex:
         return self._top(Query.boolean_query([(Occur.Must, only), (Occur.Must, matcher)]), k)
 
     def scores(self, matcher: Query, rows: Rows) -> Floats:
-        """Each of these rows' scores; 0 where it does not match. Rows must ascend."""
+        """Each of these rows' scores; 0 where it does not match."""
         scores = np.zeros(len(rows), dtype=np.float32)
         if len(rows):
             found, found_rows = self.search(matcher, len(rows), rows)
-            scores[np.searchsorted(rows, found_rows)] = found
+            order = np.argsort(rows)
+            scores[order[np.searchsorted(rows, found_rows, sorter=order)]] = found
         return scores
 
     def _term(self, term: Term) -> Query:
