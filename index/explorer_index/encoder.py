@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Sequence
 from contextlib import closing
+from copy import copy
 from pathlib import Path
 from typing import Protocol
 
@@ -27,6 +28,12 @@ class Encoder:
         self.recipe = recipe
         self.scripts = scripts
         self._runner = runner
+
+    def with_runner(self, runner: Runner) -> "Encoder":
+        """The same recipe and preparation, on another runner."""
+        twin = copy(self)
+        twin._runner = runner
+        return twin
 
     def encode_queries(self, texts: Sequence[str]) -> Floats:
         return self._runner.embed(texts, self.recipe.query_prefix)
