@@ -7,6 +7,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 GRAPH_FILE = "model.onnx"
+WEIGHTS_FILE = "weights.bin"
 TOKENIZER_FILE = "tokenizer.json"
 _CARD_FILE = "card.json"
 
@@ -53,7 +54,8 @@ def cached_card(model: str, revision: str | None) -> ModelCard | None:
         whole = all((card.folder / name).stat().st_size == n for name, n in card.sizes.items())
     except (OSError, ValueError, TypeError):
         return None
-    return card if whole else None
+    # A graph that holds its own weights was never optimised, and is exported again.
+    return card if whole and (card.runtime == "torch" or WEIGHTS_FILE in card.sizes) else None
 
 
 def folder_revision(folder: Path) -> str:

@@ -2,7 +2,9 @@
 
 import os
 from collections.abc import Sequence
+from functools import cached_property, partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -17,6 +19,34 @@ def usable_cores() -> int:
     return os.cpu_count() or 1
 
 
+def quiet_onnxruntime() -> Any:
+    # onnxruntime reports to its maker unless this is set before it loads.
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+    import onnxruntime
+
+    onnxruntime.disable_telemetry_events()
+    return onnxruntime
+
+
+def load_tokenizer(folder: Path) -> Any:
+    from tokenizers import Tokenizer
+
+    return Tokenizer.from_file(str(folder / TOKENIZER_FILE))
+
+
+def _load_graph(folder: Path, packed: bool) -> Any:
+    onnxruntime = quiet_onnxruntime()
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    options.log_severity_level = 4
+    # The export has optimised it already.
+    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+    options.add_session_config_entry("session.disable_prepacking", "0" if packed else "1")
+    return onnxruntime.InferenceSession(
+        folder / GRAPH_FILE, options, providers=["CPUExecutionProvider"]
+    )
+
+
 class OnnxRunner:
     """Embeds one text a call, one call a core.
 
@@ -25,36 +55,32 @@ class OnnxRunner:
     """
 
     def __init__(self, folder: Path, token_limit: int) -> None:
-        # onnxruntime reports to its maker unless this is set before it loads.
-        os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-        import onnxruntime
-        from tokenizers import Tokenizer
-
-        onnxruntime.disable_telemetry_events()
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        options.log_severity_level = 4
-        self._session = onnxruntime.InferenceSession(
-            folder / GRAPH_FILE, options, providers=["CPUExecutionProvider"]
-        )
-        self._tokenizer = Tokenizer.from_file(str(folder / TOKENIZER_FILE))
+        self._folder = folder
         self._token_limit = token_limit
+        self._session = _load_graph(folder, packed=False)
+        self.tokenizer = load_tokenizer(folder)
 
     def embed(self, texts: Sequence[str], prefix: str) -> Floats:
         if len(texts) == 1:
-            return normalised([self._embed_one(texts[0], prefix)])
+            return normalised([self._embed_one(self._session, prefix, texts[0])])
         from concurrent.futures import ThreadPoolExecutor
 
         pool = ThreadPoolExecutor(usable_cores())
         try:
-            return normalised(list(pool.map(lambda text: self._embed_one(text, prefix), texts)))
+            embed_one = partial(self._embed_one, self._packed_session, prefix)
+            return normalised(list(pool.map(embed_one, texts)))
         finally:
             pool.shutdown(cancel_futures=True)
 
     def close(self) -> None:
         """Nothing outlives the object."""
 
-    def _embed_one(self, text: str, prefix: str) -> Floats:
+    @cached_property
+    def _packed_session(self) -> Any:
+        """Copying the weights into this processor's order repays a batch, but not one query."""
+        return _load_graph(self._folder, packed=True)
+
+    def _embed_one(self, session: Any, prefix: str, text: str) -> Floats:
         pieces = [self._tokens(prefix + text)]
         if len(pieces[0]) > self._token_limit:
             parts = windows(
@@ -62,11 +88,10 @@ class OnnxRunner:
             )
             pieces = [self._tokens(prefix + part) for part in parts]
         vectors = [
-            self._session.run(None, {"ids": np.array([ids], dtype=np.int64)})[0][0]
-            for ids in pieces
+            session.run(None, {"ids": np.array([ids], dtype=np.int64)})[0][0] for ids in pieces
         ]
         return normalised(normalised(vectors).mean(axis=0))
 
     def _tokens(self, text: str) -> list[int]:
-        ids: list[int] = self._tokenizer.encode(text).ids
+        ids: list[int] = self.tokenizer.encode(text).ids
         return ids

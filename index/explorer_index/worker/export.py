@@ -3,21 +3,23 @@
 import shutil
 from collections.abc import Callable
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
-import torch
 from filelock import FileLock
 
 from explorer_index.encoder import OnStep
 from explorer_index.model_cache import (
     GRAPH_FILE,
     TOKENIZER_FILE,
+    WEIGHTS_FILE,
     ModelCard,
     cached_card,
     model_folder,
 )
 from explorer_index.onnx_runner import OnnxRunner
 from explorer_index.recipe import prefixes
+from explorer_index.worker import graph
 from explorer_index.worker.reference import Reference
 from explorer_index.writing_systems import readable_scripts
 
@@ -72,63 +74,33 @@ def _fastest_faithful_runtime(
         actual = OnnxRunner(folder, reference.max_tokens).embed(_CHECK_TEXTS, prefix)
         return bool((actual * expected).sum(axis=1).min() >= MIN_COSINE)
 
-    graph, full_precision = folder / GRAPH_FILE, folder / "fp32.onnx"
     try:
-        _trace(reference.model, full_precision, folder / TOKENIZER_FILE)
-        reached(2)
-        _quantise(full_precision, graph)
-        reached(3)
-        if matches():
-            full_precision.unlink()
-            return "int8"
-        full_precision.replace(graph)
-        if matches():
-            return "fp32"
+        ids = _save_tokenizer(reference.model, folder).encode(_CHECK_TEXTS[0]).ids
+        with TemporaryDirectory(dir=folder) as scratch:
+            graphs = {runtime: Path(scratch, f"{runtime}.onnx") for runtime in ("int8", "fp32")}
+            graph.trace(reference.model, ids, graphs["fp32"])
+            reached(2)
+            graph.quantise(graphs["fp32"], graphs["int8"])
+            reached(3)
+            for runtime, source in graphs.items():
+                graph.optimise(source, folder)
+                if matches():
+                    return runtime
     except (OSError, MemoryError):
         raise  # the machine's fault, which must not be remembered as the model's
     except Exception:  # noqa: BLE001 - an architecture that will not export can raise anything
         pass
-    for path in folder.iterdir():
-        path.unlink()
+    for name in (GRAPH_FILE, WEIGHTS_FILE):
+        (folder / name).unlink(missing_ok=True)
     return "torch"
 
 
-class _TokensToVector(torch.nn.Module):  # type: ignore[misc]
-    """The whole model with its pooling, for one unpadded text."""
-
-    def __init__(self, model: Any) -> None:
-        super().__init__()
-        self.model = model
-
-    def forward(self, ids: Any) -> Any:
-        features = {"input_ids": ids, "attention_mask": torch.ones_like(ids)}
-        return self.model(features)["sentence_embedding"]
-
-
-def _trace(model: Any, graph: Path, tokenizer_file: Path) -> None:
+def _save_tokenizer(model: Any, folder: Path) -> Any:
     tokenizer = model.tokenizer.backend_tokenizer
     tokenizer.no_truncation()
     tokenizer.no_padding()
-    tokenizer_file.write_text(tokenizer.to_str(), encoding="utf-8")
-    with torch.no_grad():
-        torch.onnx.export(
-            _TokensToVector(model).eval(),
-            (torch.tensor([tokenizer.encode(_CHECK_TEXTS[0]).ids]),),
-            str(graph),
-            input_names=["ids"],
-            dynamic_axes={"ids": {1: "tokens"}},
-            dynamo=False,
-            opset_version=17,
-        )
-
-
-def _quantise(source: Path, target: Path) -> None:
-    from onnxruntime.quantization import QuantType, quantize_dynamic
-
-    # reduce_range: without it, sums overflow on processors that lack VNNI.
-    quantize_dynamic(
-        source, target, weight_type=QuantType.QInt8, per_channel=True, reduce_range=True
-    )
+    (folder / TOKENIZER_FILE).write_text(tokenizer.to_str(), encoding="utf-8")
+    return tokenizer
 
 
 def _vocabulary(tokenizer: Any) -> list[str]:
