@@ -101,7 +101,7 @@ def draw_map(
         if to.form == "json":
             emit(run, drawn, to, lambda _: None)
         else:
-            _write_map(run, drawn, to, where or [])
+            _write_map(run, drawn, to)
 
 
 def _map_destination(
@@ -128,7 +128,7 @@ def _map_destination(
     return Destination(form, None if file == "-" else file, names)
 
 
-def _write_map(run: Session, drawn: Map, to: Destination, where: list[str]) -> None:
+def _write_map(run: Session, drawn: Map, to: Destination) -> None:
     assert to.file is not None
     run.progress.clear()
     for note in drawn.notes:
@@ -140,7 +140,7 @@ def _write_map(run: Session, drawn: Map, to: Destination, where: list[str]) -> N
         if to.form == "html":
             from explorer.web.map_file import write_map_file
 
-            write_map_file(drawn, run.library.papers(where=where), to.fields, stream)
+            write_map_file(drawn, drawn._papers, to.fields, stream)
         else:
             from explorer.landscape.picture import write_picture
 
@@ -159,8 +159,8 @@ def _draw_topics(page: Page, found: Topics) -> None:
         indent = " " * len(lead)
         page.paragraph(topic.name, lead, "bold")
         page.paragraph(_summary(topic), indent, "dim")
-        for paper in filter(found.labels.__contains__, topic.papers):
-            page.line(f"{indent}- {shortened(found.labels[paper], page.width - len(lead) - 2)}")
+        for paper in filter(found._labels.__contains__, topic.papers):
+            page.line(f"{indent}- {shortened(found._labels[paper], page.width - len(lead) - 2)}")
 
 
 def _summary(topic: Topic) -> str:

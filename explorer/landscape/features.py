@@ -11,6 +11,7 @@ from sklearn.decomposition import TruncatedSVD
 from sklearn.feature_extraction.text import TfidfVectorizer
 
 from explorer.paper import Paper
+from explorer.store.sampling import sample
 from explorer.text.terms import terms_of
 from explorer_index.arrays import Floats, Rows, normalised
 
@@ -53,7 +54,7 @@ def principal_axes(centred: Floats, count: int) -> Floats:
 
 def sample_of(count: int, most: int) -> Rows:
     """Up to `most` positions, ascending, and the same each time."""
-    return np.sort(np.random.default_rng(0).permutation(count)[:most])
+    return sample(np.arange(count), most)
 
 
 def _word_features(papers: Sequence[Paper]) -> Floats | None:
@@ -70,6 +71,8 @@ def _word_features(papers: Sequence[Paper]) -> Floats | None:
     with np.errstate(invalid="ignore"):
         axes = TruncatedSVD(dimensions, random_state=0).fit(weights)
     if len(papers) > _MOST_FITTED:
+        known = weigher.vocabulary_.__contains__  # it passes over unknown terms slowly
+        weigher.set_params(analyzer=lambda paper: filter(known, _terms(paper)))
         weights = weigher.transform(papers)
     words: Floats = axes.transform(weights)
     return words

@@ -61,13 +61,13 @@ def finer_labels(survey: Survey, partition: Partition, points: Floats) -> list[L
     return labels
 
 
-def narrowed(labels: Sequence[Label], topic_at: Rows, points: Floats, shown: Rows) -> list[Label]:
-    """The finer labels that still stand for some of the `shown` papers, with their sizes now."""
+def narrowed(labels: Sequence[Label], topic_at: Rows, points: Floats) -> list[Label]:
+    """The finer labels that still stand for some of these points, with their sizes now."""
     kept = []
     for topic, level in dict.fromkeys((label.topic, label.level) for label in labels):
         rivals = [label for label in labels if (label.topic, label.level) == (topic, level)]
         places = np.array([(label.x, label.y) for label in rivals])
-        members = points[shown[topic_at[shown] == topic]]
+        members = points[topic_at == topic]
         closest = np.linalg.norm(members[:, None] - places, axis=-1).argmin(axis=1)
         sizes = np.bincount(closest, minlength=len(rivals)).tolist()
         kept += [

@@ -15,7 +15,10 @@ _PERPLEXITY = 40
 _LARGEST_CIRCLE, _CIRCLE_WEIGHT = 40, 2
 _STEPS, _EARLY_STEPS = 550, 150
 _STEPS_A_REPORT = 25
+# From 10,000 papers, openTSNE works on a grid. Its own step of 1 takes half as long again.
+_GRID_STEP = 1.5
 _ANCHORS = 8
+_BATCH = 4096
 
 
 def lay_out(features: Floats, progress: OnProgress) -> Floats:
@@ -25,14 +28,17 @@ def lay_out(features: Floats, progress: OnProgress) -> Floats:
     points = np.empty((len(features), 2), dtype=np.float32)
     points[fitted] = _upright(_t_sne(_blended(features[fitted]), progress))
     if len(rest := np.setdiff1d(np.arange(len(features)), fitted)):
-        progress(Progress("Placing the other papers"))
-        points[rest] = place(features[rest], features[fitted], points[fitted])
+        points[rest] = place(features[rest], features[fitted], points[fitted], progress)
     return points
 
 
-def place(new: Floats, known: Floats, points: Floats) -> Floats:
+def place(new: Floats, known: Floats, points: Floats, progress: OnProgress) -> Floats:
     """Points for new papers among those of known ones, which stay where they are."""
-    anchors = points[nearest(new, known, min(_ANCHORS, len(known) // 10 + 1))[1]]
+    count, found = min(_ANCHORS, len(known) // 10 + 1), []
+    for start in range(0, len(new), _BATCH):
+        progress(Progress("Placing papers on the map", start, len(new)))
+        found.append(nearest(new[start : start + _BATCH], known, count)[1])
+    anchors = points[np.concatenate(found)]
     # The mean of neighbours in two clusters would fall in the gap: take the most central one,
     # with the likest papers counting for most.
     gaps = np.linalg.norm(anchors[:, :, None] - anchors[:, None], axis=-1)
@@ -71,6 +77,7 @@ def _t_sne(features: Floats, progress: OnProgress) -> Floats:
         early_exaggeration_iter=_EARLY_STEPS,
         n_iter=_STEPS - _EARLY_STEPS,
         theta=0.6,
+        ints_in_interval=_GRID_STEP,
         callbacks=lambda *_: progress(Progress(_TASK, next(reports), _STEPS)),
         callbacks_every_iters=_STEPS_A_REPORT,
         random_state=0,

@@ -10,7 +10,8 @@ from explorer.landscape.phrases import PhraseIndex
 from explorer.landscape.vocabulary import is_cut_short, is_filler, is_vague
 from explorer.paper import Paper
 from explorer.snapshot import Snapshot
-from explorer.store.papers import ids_as_added, papers_at
+from explorer.store.papers import papers_at
+from explorer.store.sampling import library_sample
 from explorer.text.folding import fold
 from explorer.text.terms import is_cjk, stem_of
 from explorer_index.arrays import Rows
@@ -41,8 +42,7 @@ def name_groups(snapshot: Snapshot, groups: Sequence[Sequence[Paper]]) -> list[s
     given = [paper for group in groups for paper in group]
     if not given:
         return _made_distinct([_UNNAMED] * len(groups))
-    rows = list(ids_as_added(snapshot.db))
-    background = papers_at(snapshot.db, rows[:: len(rows) // _BACKGROUND_PAPERS + 1]).values()
+    background = papers_at(snapshot.db, library_sample(snapshot.db, _BACKGROUND_PAPERS)).values()
     texts = {(paper.title, paper.abstract) for paper in given}
     others = [paper for paper in background if (paper.title, paper.abstract) not in texts]
     members = np.split(np.arange(len(given)), np.cumsum([len(group) for group in groups])[:-1])

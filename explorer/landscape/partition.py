@@ -2,7 +2,7 @@
 
 import sqlite3
 from contextlib import closing, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -10,8 +10,8 @@ from explorer.landscape.naming import distinct_names
 from explorer.landscape.survey import Survey
 from explorer.progress import Progress
 from explorer.store import topics as stored
-from explorer.store.database import begin_reading, turn_to_mend
-from explorer_index.arrays import Rows
+from explorer.store.database import Database, begin_reading, turn_to_mend
+from explorer_index.arrays import Rows, normalised
 
 NOT_SAVED = (
     "These topics could not be saved, because the library is read-only or another command is "
@@ -23,6 +23,11 @@ NOT_SAVED = (
 class Partition:
     names: dict[int, str]  # by topic id
     topic_at: Rows  # for each paper of a survey
+    saved_sizes: dict[int, int] | None = None  # in the whole library; None unless it is saved
+
+    @property
+    def is_saved(self) -> bool:
+        return self.saved_sizes is not None
 
     def members(self, topic: int) -> Rows:
         return np.flatnonzero(self.topic_at == topic)
@@ -30,8 +35,13 @@ class Partition:
     def is_same_as(self, other: "Partition") -> bool:
         return self.names == other.names and np.array_equal(self.topic_at, other.topic_at)
 
-    def by_row(self, survey: Survey) -> dict[int, int]:
-        return dict(zip(survey.rows.tolist(), self.topic_at.tolist(), strict=True))
+    def sizes(self, survey: Survey) -> dict[int, int]:
+        """Of the topics that have papers. A sample gives estimates, unless the store knows."""
+        if survey.is_sample and not survey.is_filtered and self.saved_sizes:
+            return dict(sorted(self.saved_sizes.items()))
+        topics, counts = np.unique(self.topic_at, return_counts=True)
+        estimates = np.rint(counts * survey.population / len(survey)).astype(int)
+        return dict(zip(topics.tolist(), estimates.tolist(), strict=True))
 
 
 def new_partition(survey: Survey, count: int | None = None, size: int | None = None) -> Partition:
@@ -54,31 +64,48 @@ def new_partition(survey: Survey, count: int | None = None, size: int | None = N
 
 
 def saved_partition(survey: Survey) -> Partition | None:
-    db = survey.snapshot.db
-    topic_of = stored.topics_of_rows(db)
-    if not topic_of:
+    db, space = survey.snapshot.db, survey.snapshot.space
+    if not (space and stored.is_in_use(db)):
         return None
-    rows = survey.rows.tolist()
-    if any(row not in topic_of for row in rows):  # embedded by an add that has not yet ended
-        topic_of |= stored.nearest_topics(db)
-    if any(row not in topic_of for row in rows):
-        return None
-    topic_at = np.array([topic_of[row] for row in rows], dtype=np.int64)
-    names = stored.names(db)
-    return Partition({topic: names[topic] for topic in np.unique(topic_at).tolist()}, topic_at)
+    topic_of = stored.topics_at(db, survey.rows)
+    topic_at = np.array([topic_of.get(row, 0) for row in survey.rows.tolist()], dtype=np.int64)
+    if (joining := topic_at == 0).any():  # embedded by an add that has not yet ended
+        if not (centres := stored.centres(db, space)).size:
+            return None
+        topic_at[joining] = stored.nearest(survey.vectors[joining], centres)
+    return Partition(stored.names(db), topic_at, stored.sizes(db))
 
 
-def save_if_first(survey: Survey, partition: Partition) -> bool:
-    """Whether it is now the saved one. A reader neither waits for this nor fails by it."""
+def carried_over(partition: Partition, whole: Survey, part: Survey) -> Partition:
+    """The partition of `whole`, for `part`. Papers outside its sample join their nearest topic."""
+    _, shared, source = np.intersect1d(part.rows, whole.rows, return_indices=True)
+    topic_at = np.zeros(len(part), dtype=np.int64)
+    if len(shared) < len(part):
+        sums = np.zeros((max(partition.names) + 1, whole.vectors.shape[1]), np.float32)
+        np.add.at(sums, partition.topic_at, whole.vectors)
+        topic_at = stored.nearest(part.vectors, normalised(sums))
+    topic_at[shared] = partition.topic_at[source]
+    return replace(partition, topic_at=topic_at)
+
+
+def save(db: Database, survey: Survey, partition: Partition) -> Partition:
+    """Replace the library's saved partition."""
+    by_row = dict(zip(survey.rows.tolist(), partition.topic_at.tolist(), strict=True))
+    sizes = stored.replace(db, partition.names, by_row, survey.snapshot.progress)
+    return replace(partition, saved_sizes=sizes)
+
+
+def save_if_first(survey: Survey, partition: Partition) -> Partition:
+    """A reader neither waits for this nor fails by it: the partition then stays unsaved."""
     folder = survey.snapshot.folder
     with (
         suppress(OSError, sqlite3.OperationalError),
         turn_to_mend(folder),
         closing(begin_reading(folder)) as db,
     ):
-        if stored.is_in_use(db):  # another first use was quicker
-            return stored.names(db) == partition.names
-        db.rollback()
-        stored.replace(db, partition.names, partition.by_row(survey))
-        return True
-    return False
+        if not stored.is_in_use(db):
+            db.rollback()
+            return save(db, survey, partition)
+        if stored.names(db) == partition.names:  # another first use was quicker
+            return replace(partition, saved_sizes=stored.sizes(db))
+    return partition

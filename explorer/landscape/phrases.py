@@ -5,7 +5,7 @@ from array import array
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import chain, islice, pairwise
+from itertools import chain, groupby, islice, pairwise
 
 import numpy as np
 
@@ -23,6 +23,7 @@ _IDEOGRAPH = "\u3400-\u9fff"
 _LETTER = rf"(?:[^\W_{_IDEOGRAPH}\u3040-\u30ff]|[\u0900-\u0dff])"
 # A word with its hyphens, a run of katakana, or any other single character.
 _TOKEN = re.compile(rf"{_LETTER}+(?:(?:[-'’]|\.(?=\d)){_LETTER}+)*\+*|[\u30a0-\u30ff]+|\S")
+_ASCII_TOKEN = re.compile(r"[A-Za-z0-9]+(?:(?:[-']|\.(?=\d))[A-Za-z0-9]+)*\+*|\S")  # only quicker
 _SPELT_OUT = re.compile(r"\b(?:[A-Z][\w-]{1,30} ){2,8}\(")  # "Direct Preference Optimization (DPO)"
 _LONGEST_WORD = 30
 _MOST_WORDS = 4
@@ -48,7 +49,9 @@ class PhraseIndex:
         for done, (paper, lead) in enumerate(zip(papers, leads, strict=True)):
             if done % 1000 == 0:
                 progress(Progress("Reading the papers' phrases", done, len(papers)))
-            used, ending = self._read(_text(paper), learn=len(papers) <= _MOST_READ_IN_FULL)
+            if len(papers) <= _MOST_READ_IN_FULL:
+                self._learn(_text(paper))
+            used, ending = self._read(_text(paper))
             if not paper.title:  # what stands in for a title counts as a use, as a title would
                 used += [phrase for phrase, bonus in lead.items() if bonus == _TITLE_STRESS]
             times = Counter(used)
@@ -67,7 +70,7 @@ class PhraseIndex:
 
     def numbers_in(self, names: Iterable[str]) -> set[int]:
         """The phrases of which these names are made."""
-        keys = (" ".join(map(_key, run)) for name in names for run, _ in _runs(name))
+        keys = (" ".join(map(_key, run)) for name in names for run in _runs(name))
         return {self._numbers[key] for key in keys if key in self._numbers}
 
     def spelling(self, phrase: int, members: Sequence[int]) -> str:
@@ -76,7 +79,7 @@ class PhraseIndex:
         having = (member for member in members if phrase in self.in_paper[member])
         forms: defaultdict[tuple[str, ...], float] = defaultdict(float)
         for member in islice(having, 20):
-            for run, _ in _runs(_text(self._papers[member])):
+            for run in _runs(_text(self._papers[member])):
                 for found, start, end in _phrases(run):
                     if found == key:
                         # As a heading a term stands alone, and is plural if it can be.
@@ -90,11 +93,11 @@ class PhraseIndex:
     def _lead_phrases(self, paper: Paper) -> dict[int, int]:
         """Those of the title; or else those of the opening, and the terms given an acronym."""
         if paper.title:
-            return dict.fromkeys(self._read(_title(paper), learn=True)[0], _TITLE_STRESS)
-        opening = self._read(paper.abstract[:_OPENING_CHARACTERS], learn=True)[0]
+            return dict.fromkeys(self._learn(_title(paper)), _TITLE_STRESS)
+        opening = self._learn(paper.abstract[:_OPENING_CHARACTERS])
         lead = dict.fromkeys(opening, _OPENING_STRESS)
         defined = [stems for _, stems in definitions(_text(paper))]
-        for run, _ in _runs(_text(paper)) if defined else ():
+        for run in _runs(_text(paper)) if defined else ():
             for key, _, end in _phrases(run):
                 if end == len(run) and list(filter(None, map(stem_of, key.split()))) in defined:
                     lead[self._numbers.setdefault(key, len(self._numbers))] = _TITLE_STRESS
@@ -103,16 +106,30 @@ class PhraseIndex:
     def _in_usual_case(self, word: str) -> str:
         return self._usual_case.get(word.lower()) or _without_capitals(word)
 
-    def _read(self, text: str, learn: bool) -> tuple[list[int], list[int]]:
-        """Every use of a known phrase, and the uses that end a run."""
-        numbers, used, ending = self._numbers, [], []
-        for run, ends_in_noun in _runs(text):
-            for key, _, end in _phrases(run):
-                number = numbers.setdefault(key, len(numbers)) if learn else numbers.get(key)
-                if number is not None:
+    def _learn(self, text: str) -> list[int]:
+        """Every use of a phrase, with a number for each that is new."""
+        numbers = self._numbers
+        found = (key for run in _runs(text) for key, _, _ in _phrases(run))
+        return [numbers.setdefault(key, len(numbers)) for key in found]
+
+    def _read(self, text: str) -> tuple[list[int], list[int]]:
+        """Every use of a known phrase, and the uses that end a run.
+
+        Most of the time goes here, so it walks the tokens itself, without `_runs` and `_phrases`.
+        """
+        number_of, used, ending = self._numbers.get, [], []
+        tokens = [*_tokens(text), "."]
+        keys = list(map(_key, tokens))
+        for start, key in enumerate(keys):
+            end = start + 1
+            while key:
+                following = keys[end]
+                if (number := number_of(key)) is not None:
                     used.append(number)
-                    if end == len(run) and ends_in_noun:
+                    if not following and tokens[end].lower() not in ARTICLES:
                         ending.append(number)
+                key = f"{key} {following}" if following and end - start < _MOST_WORDS else ""
+                end += 1
         return used, ending
 
     def _count(self, phrases: Sequence[int] | Rows) -> Rows:
@@ -128,17 +145,15 @@ def _text(paper: Paper) -> str:
     return f"{_title(paper)}. {paper.abstract}"[:_MOST_CHARACTERS]
 
 
-def _runs(text: str) -> Iterator[tuple[list[str], bool]]:
-    """The stretches between punctuation and linking words, and whether each may end in a noun."""
-    run: list[str] = []
-    for token in _TOKEN.findall(_FORMULA.sub(lambda found: found[1] or ",", text)):
-        if _key(token):
-            run.append(token)
-        elif run:
-            yield run, token.lower() not in ARTICLES
-            run = []
-    if run:
-        yield run, True
+def _tokens(text: str) -> list[str]:
+    plain = _FORMULA.sub(lambda found: found[1] or ",", text)
+    return (_ASCII_TOKEN if plain.isascii() else _TOKEN).findall(plain)
+
+
+def _runs(text: str) -> Iterator[list[str]]:
+    """The stretches between punctuation and linking words."""
+    stretches = groupby(_tokens(text), lambda token: bool(_key(token)))
+    return (list(run) for is_words, run in stretches if is_words)
 
 
 def _phrases(run: list[str]) -> Iterator[tuple[str, int, int]]:

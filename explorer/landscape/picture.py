@@ -20,13 +20,15 @@ from matplotlib.transforms import Bbox
 
 from explorer.landscape.colours import colour_of
 from explorer.landscape.label_places import Room
-from explorer.landscape.map import FEW_POINTS, Label, Map, Point
+from explorer.landscape.labels import Label
+from explorer.landscape.map import Map, Point
 from explorer.text.wording import counted
 
 _INCHES = (13.333, 7.5)  # a 16:9 slide
 _DOTS_AN_INCH = 192
 _DOTS_A_POINT = _DOTS_AN_INCH / 72
 _FONT = "DejaVu Sans"  # comes with matplotlib
+_FEW_POINTS = 30  # a picture of so few has room to name each paper
 _MOST_LABELS = 40
 _CROWD = 30  # with more labels, long ones would hide the papers
 _FEW_TOPICS = (4, 1)  # a map of so few topics has room for one finer level of labels, and for two
@@ -43,7 +45,7 @@ logging.getLogger("matplotlib.font_manager").setLevel(logging.ERROR)
 def write_picture(paper_map: Map, form: str, stream: BinaryIO) -> list[str]:
     """Write a "png" or an "svg", and return notes on what it lacks."""
     labels = _labels_to_write(paper_map)
-    titles = paper_map.topics.labels.values() if len(paper_map.points) <= FEW_POINTS else ()
+    titles = [p.label for p in paper_map._papers] if len(paper_map.points) <= _FEW_POINTS else []
     written = "".join([*titles, *(label.text for label in labels)])
     fonts, unshown = _fonts_for(_NOT_IN_XML.sub(" ", written))
     settings: dict[Any, Any] = {
@@ -89,16 +91,18 @@ def draw(paper_map: Map, labels: Sequence[Label]) -> Figure:
         rasterized=count > _MOST_VECTOR_POINTS,
     )
     caption = f"{counted(count, 'paper')} in {counted(len(paper_map.topics), 'topic')}"
+    if sum(topic.size for topic in paper_map.topics) > count:
+        caption = f"A sample of {caption}"
     if outside := _frame(axes, places):
         caption += f", {outside:,} of them outside this view"
     figure.text(0.015, 0.02, f"{caption}. Papers that are alike lie close together.", color="#666")
     dots = axes.transData.transform(places)
     room = Room(axes.bbox, dots)
-    if count <= FEW_POINTS:
+    if count <= _FEW_POINTS:
         for dot in dots:
             room.reserve(Bbox([dot, dot]).padded(area**0.5 / 2 * _DOTS_A_POINT))
-        for point in points:
-            _name_point(axes, point, paper_map.topics.labels.get(point.id, ""), room)
+        for point, paper in zip(points, paper_map._papers, strict=True):
+            _name_point(axes, point, paper.label, room)
     font_size = float(np.interp(len(labels), (6, 24, 40), (14, 10.5, 9)))
     for label in labels:
         _write_label(axes, label, font_size, room, is_crowded=len(labels) > _CROWD)
@@ -110,7 +114,7 @@ def _frame(axes: Axes, places: np.ndarray) -> int:
     low, high = np.quantile(places, (0.03, 0.97), axis=0)
     inside = places[(np.abs(places - (low + high) / 2) <= 0.65 * (high - low)).all(axis=1)]
     if (
-        len(places) <= FEW_POINTS
+        len(places) <= _FEW_POINTS
         or np.ptp(inside, axis=0).prod() > np.ptp(places, axis=0).prod() / 2
     ):
         inside = places
@@ -168,7 +172,7 @@ def _settle(axes: Axes, text: Text, room: Room, papers: int) -> None:
     text.set_position((x, y))
     moved = box.translated(*shift)
     # Among a few named points a line would cross their names, and the colour says enough.
-    if papers > FEW_POINTS and not moved.padded(_NEAR).contains(*own):
+    if papers > _FEW_POINTS and not moved.padded(_NEAR).contains(*own):
         end = axes.transData.inverted().transform(np.clip(own, moved.p0 + _GAP, moved.p1 - _GAP))
         axes.plot(*zip(start, end, strict=True), color=text.get_color(), linewidth=0.8)
 

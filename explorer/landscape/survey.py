@@ -9,24 +9,39 @@ from explorer.landscape.phrases import PhraseIndex
 from explorer.paper import Paper
 from explorer.progress import Progress
 from explorer.snapshot import Snapshot
-from explorer.store.papers import ids_as_added, papers_as_added
+from explorer.store import sampling
+from explorer.store.papers import IN_LIST, as_list, papers_as_added
 from explorer.text.wording import EMPTY_LIBRARY, counted
-from explorer_index.arrays import Floats
+from explorer_index.arrays import Floats, Rows
 
 
 class Survey:
-    """Papers are known by their positions, which follow the order in which they were added."""
+    """Papers are known by their positions, which follow the order in which they were added.
+
+    Of more than `MOST_SURVEYED` papers it holds a sample, and `population` says of how many.
+    """
 
     def __init__(self, snapshot: Snapshot, among: Collection[int] | None = None) -> None:
-        self.snapshot = snapshot
-        ids = ids_as_added(snapshot.db)
-        wanted = np.fromiter((row for row in ids if among is None or row in among), np.int64)
-        self.rows = wanted[snapshot.vectors.has(wanted)]
-        self.ids = [ids[row] for row in self.rows.tolist()]
-        self._pending = len(wanted) - len(self.rows)
+        self.snapshot, self.is_filtered = snapshot, among is not None
+        embedded = snapshot.vectors.rows
+        if among is not None:
+            wanted = np.fromiter(among, np.int64)
+            embedded = wanted[snapshot.vectors.has(wanted)]
+        self.population = len(embedded)
+        self._pending = (snapshot.size if among is None else len(among)) - self.population
+        query = f"""SELECT row, id FROM rows CROSS JOIN papers ON number = paper
+            WHERE row {IN_LIST} ORDER BY number"""
+        surveyed = sampling.sample(embedded, sampling.MOST_SURVEYED)
+        ids = dict(snapshot.db.execute(query, [as_list(surveyed)]))
+        self.rows: Rows = np.fromiter(ids, np.int64)
+        self.ids: list[str] = list(ids.values())
 
     def __len__(self) -> int:
         return len(self.rows)
+
+    @property
+    def is_sample(self) -> bool:
+        return len(self) < self.population
 
     def notes(self) -> list[str]:
         if not self.snapshot.size:
@@ -34,8 +49,8 @@ class Survey:
         if not self._pending:
             return []
         return [
-            f"{self._pending:,} of {counted(self._pending + len(self), 'paper')} still pending: "
-            "not embedded, so left out here. Unless an add is still at work, run: "
+            f"{self._pending:,} of {counted(self._pending + self.population, 'paper')} still "
+            "pending: not embedded, so left out here. Unless an add is still at work, run: "
             "paper-explorer rebuild"
         ]
 

@@ -7,6 +7,7 @@ from typing import Literal
 import numpy as np
 
 from explorer.landscape.survey import Survey
+from explorer.store.papers import as_list
 from explorer_index.arrays import Rows
 
 _RECENT_SHARE = 0.25
@@ -26,8 +27,9 @@ class Periods:
     """The recent years are the fewest that hold a quarter of the dated papers."""
 
     def __init__(self, survey: Survey) -> None:
-        query = "SELECT row, number FROM field_values WHERE field = 'year'"
-        year_of = dict(survey.snapshot.db.execute(query))
+        query = """SELECT row, number FROM json_each(?) CROSS JOIN field_values ON row = value
+            WHERE field = 'year'"""
+        year_of = dict(survey.snapshot.db.execute(query, [as_list(survey.rows)]))
         years = np.array([year_of.get(row) for row in survey.rows.tolist()], dtype=float)
         dated = np.sort(years[~np.isnan(years)])
         self._since = None

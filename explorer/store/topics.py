@@ -1,48 +1,64 @@
-"""The saved partition. It is kept by paper, so it outlives rows, vectors and models."""
+"""The saved partition. It is kept by paper, so it outlives rows, vectors and models.
 
-from collections.abc import Iterable, Mapping
+Two settings keep the cost of a new paper from growing with the library: the topics' centres, and
+the row up to which every paper has its topic. Either is worked out again if it is missing.
+"""
+
+from collections.abc import Collection, Iterator, Mapping
+from typing import Any
 
 import numpy as np
 
-from explorer.store import vectors
+from explorer.progress import OnProgress, Progress, ignore_progress
+from explorer.store import revisions, vectors
 from explorer.store.database import Database, transaction
 from explorer.store.filters import index_topics
-from explorer_index.arrays import Floats, normalised
+from explorer.store.papers import IN_LIST, as_list
+from explorer_index.arrays import Floats, Rows, normalised
 
-# So many members fix a topic's centre well, and keep a small `add` to a large library quick.
-_MOST_MEMBERS = 100
-_EMBEDDED = "EXISTS (SELECT 1 FROM vectors WHERE space = :space AND digest = text_digest)"
+_BATCH = 5000
+_STORED_TYPE = "<f4"
+_HAS_NO_TOPIC = "NOT EXISTS (SELECT 1 FROM paper_topics WHERE paper = rows.paper)"
 
 
 def names(db: Database) -> dict[int, str]:
     return dict(db.execute("SELECT number, name FROM topics ORDER BY number"))
 
 
-def topics_of_rows(db: Database) -> dict[int, int]:
-    return dict(db.execute("SELECT row, topic FROM rows JOIN paper_topics USING (paper)"))
+def sizes(db: Database) -> dict[int, int]:
+    """How many live papers each topic has, if it has any."""
+    query = "SELECT number, count(*) FROM field_values WHERE field = 'topic' GROUP BY folded"
+    return {int(topic): size for topic, size in db.execute(query)}
+
+
+def topics_at(db: Database, rows: Collection[int]) -> dict[int, int]:
+    query = f"SELECT row, topic FROM rows CROSS JOIN paper_topics USING (paper) WHERE row {IN_LIST}"
+    return dict(db.execute(query, [as_list(rows)]))
 
 
 def is_in_use(db: Database) -> bool:
     """False before the first partition, and once all of its papers have gone."""
-    query = "SELECT 1 FROM paper_topics JOIN rows USING (paper)"
-    return db.execute(query).fetchone() is not None
+    return db.execute("SELECT 1 FROM field_values WHERE field = 'topic'").fetchone() is not None
 
 
-def papers_when_saved(db: Database) -> int | None:
-    found = db.execute("SELECT value FROM settings WHERE name = 'papers_at_topics'").fetchone()
-    return int(found[0]) if found else None
+def papers_when_saved(db: Database) -> int:
+    return int(_setting(db, "papers_at_topics") or 0)
 
 
-def replace(db: Database, named: Mapping[int, str], topic_of_row: Mapping[int, int]) -> None:
-    """Rows that have been retired since the partition was worked out are passed over."""
+def replace(
+    db: Database, named: Mapping[int, str], topic_of_row: Mapping[int, int], progress: OnProgress
+) -> dict[int, int]:
+    """Other rows join their nearest topic, and retired ones are passed over. Returns the sizes."""
     with transaction(db):
         db.execute("DELETE FROM field_values WHERE field = 'topic'")
         db.execute("DELETE FROM paper_topics")
         db.execute("DELETE FROM topics")
+        db.execute("DELETE FROM settings WHERE name GLOB 'topic_*'")
         db.executemany("INSERT INTO topics VALUES (?, ?)", named.items())
         _assign(db, topic_of_row)
-        db.execute("REPLACE INTO settings SELECT 'papers_at_topics', count(*) FROM rows")
-    join_nearest(db)
+        _set(db, "papers_at_topics", revisions.current(db).papers)
+        _join(db, progress)
+        return sizes(db)
 
 
 def release_if_changed(db: Database, paper: int, text_digest: bytes) -> None:
@@ -52,38 +68,63 @@ def release_if_changed(db: Database, paper: int, text_digest: bytes) -> None:
     db.execute(query, [paper, text_digest])
 
 
-def join_nearest(db: Database) -> None:
+def join_nearest(db: Database, progress: OnProgress = ignore_progress) -> None:
     """Give each embedded paper that has no topic the one whose centre is nearest."""
-    if is_in_use(db) and (joining := nearest_topics(db)):
+    if is_in_use(db):
         with transaction(db):
-            _assign(db, joining)
+            _join(db, progress)
 
 
-def nearest_topics(db: Database) -> dict[int, int]:
-    """The topic that each embedded row without one would join."""
-    if (space := vectors.find_space(db)) is None:
-        return {}
-    query = f"""SELECT row, text_digest FROM rows
-        WHERE paper NOT IN (SELECT paper FROM paper_topics) AND {_EMBEDDED}"""
-    digests = dict(db.execute(query, {"space": space.number}))
-    centres = _centres(db, space, names(db)) if digests else {}
-    if not centres or (joining := vectors.get(db, space, list(digests.values()))) is None:
-        return {}
-    nearest = (joining @ np.array(list(centres.values())).T).argmax(axis=1)
-    return dict(zip(digests, np.array(list(centres))[nearest].tolist(), strict=True))
+def centres(db: Database, space: vectors.Space) -> Floats:
+    """Each topic's centre, in the row of its id. One with no embedded member has zeros."""
+    if _setting(db, "topic_space") == space.token:
+        stored = np.frombuffer(_setting(db, "topic_centres"), _STORED_TYPE)
+        return stored.reshape(max(names(db)) + 1, -1)
+    sums = None
+    for rows, members in _embedded(db, space, 0, f"NOT {_HAS_NO_TOPIC}"):
+        if sums is None:
+            sums = np.zeros((max(names(db)) + 1, members.shape[1]), np.float32)
+        topic_of = topics_at(db, rows)
+        np.add.at(sums, [topic_of[row] for row in rows], members)
+    return normalised(np.empty((0, 0)) if sums is None else sums)
 
 
-def _centres(db: Database, space: vectors.Space, topics: Iterable[int]) -> dict[int, Floats]:
-    # In the order of their digests the members are shuffled, the same way each time.
-    query = f"""SELECT text_digest FROM (SELECT text_digest FROM paper_topics CROSS JOIN rows
-        USING (paper) WHERE topic = :topic ORDER BY 1 LIMIT {_MOST_MEMBERS}) WHERE {_EMBEDDED}"""
-    centres = {}
-    for topic in topics:
-        found = db.execute(query, {"space": space.number, "topic": topic})
-        digests = [digest for (digest,) in found]
-        if digests and (members := vectors.get(db, space, digests)) is not None:
-            centres[topic] = normalised(members.mean(axis=0))
-    return centres
+def nearest(joining: Floats, topic_centres: Floats) -> Rows:
+    """The topic that each vector would join."""
+    topics = np.flatnonzero(topic_centres.any(axis=1))
+    found: Rows = topics[(joining @ topic_centres[topics].T).argmax(axis=1)]
+    return found
+
+
+def _join(db: Database, progress: OnProgress) -> None:
+    space = vectors.find_space(db)
+    if space is None or not (topic_centres := centres(db, space)).size:
+        return
+    if _setting(db, "topic_space") != space.token:
+        _set(db, "topic_space", space.token)
+        _set(db, "topic_centres", topic_centres.astype(_STORED_TYPE).tobytes())
+    after, last = int(_setting(db, "topic_last_row") or 0), revisions.current(db).last_row
+    for rows, joining in _embedded(db, space, after, _HAS_NO_TOPIC):
+        if last - after > _BATCH:
+            progress(Progress("Giving papers their topics", rows[0] - after, last - after))
+        _assign(db, dict(zip(rows, nearest(joining, topic_centres).tolist(), strict=True)))
+    query = f"SELECT row FROM rows WHERE row > ? AND {_HAS_NO_TOPIC} ORDER BY row LIMIT 1"
+    pending = db.execute(query, [after]).fetchone()
+    _set(db, "topic_last_row", pending[0] - 1 if pending else last)
+
+
+def _embedded(
+    db: Database, space: vectors.Space, after: int, condition: str
+) -> Iterator[tuple[list[int], Floats]]:
+    """The embedded rows above `after` that meet a condition, with their vectors, in batches."""
+    query = f"""SELECT row, text_digest FROM rows WHERE row > ? AND {condition} AND EXISTS
+        (SELECT 1 FROM vectors WHERE space = ? AND digest = text_digest)
+        ORDER BY row LIMIT {_BATCH}"""
+    while digests := dict(db.execute(query, [after, space.number])):
+        found = vectors.get(db, space, list(digests.values()))
+        assert found is not None
+        yield list(digests), found
+        after = max(digests)
 
 
 def _assign(db: Database, topic_of_row: Mapping[int, int]) -> None:
@@ -92,3 +133,12 @@ def _assign(db: Database, topic_of_row: Mapping[int, int]) -> None:
         [(topic, row) for row, topic in topic_of_row.items()],
     )
     index_topics(db, topic_of_row)
+
+
+def _setting(db: Database, name: str) -> Any:
+    found = db.execute("SELECT value FROM settings WHERE name = ?", [name]).fetchone()
+    return found and found[0]
+
+
+def _set(db: Database, name: str, value: int | str | bytes) -> None:
+    db.execute("REPLACE INTO settings VALUES (?, ?)", [name, value])

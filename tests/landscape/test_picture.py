@@ -9,8 +9,10 @@ import numpy as np
 import pytest
 from matplotlib import rc_context
 
+from explorer import Paper
 from explorer.landscape.colours import colour_of
-from explorer.landscape.map import Label, Map, Point
+from explorer.landscape.labels import Label
+from explorer.landscape.map import Map, Point
 from explorer.landscape.picture import draw, write_picture
 from explorer.landscape.topics import Topic, Topics
 
@@ -23,6 +25,7 @@ def crowded(names):
         [Point(str(n), 5 * x, 5 * y, n) for n, (_, (x, y)) in numbered],
         Topics(Topic(n, name, 1, [str(n)]) for n, (name, _) in numbered),
         [Label(name, x, y, 0, 1, n) for n, (name, (x, y)) in numbered],
+        _papers=[Paper(id=str(n)) for n, _ in numbered],
     )
 
 
