@@ -1,7 +1,8 @@
 """The command that checks a draft."""
 
 import sys
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
+from dataclasses import fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -13,7 +14,7 @@ from explorer.cli.session import session
 from explorer.cli.terminal import tell
 from explorer.errors import UsageError
 from explorer.output.exports import open_export
-from explorer.results import Results
+from explorer.results import Hit, Results
 
 if TYPE_CHECKING:
     from explorer.drafts.citations import Citations
@@ -67,7 +68,7 @@ def cite(
             where=where or (),
             mode=mode,
         )
-        if to.file and found.has_read(to.file):
+        if to.file and _was_read(found, to.file):
             raise UsageError(
                 f"{to.file} is part of the draft, and -o would replace it. Choose another name, "
                 "or append with: --format bibtex >> FILE"
@@ -77,8 +78,20 @@ def cite(
             _write_new_entries(found, to.file)
         else:
             is_report = to.form in ("table", "json")
-            answer = found if is_report else Results(found.missing_hits(), found.notes)
+            answer = found if is_report else _as_results(found)
             emit(run, answer, to, lambda page: draw_citations(page, found))
+
+
+def _was_read(found: "Citations", file: str) -> bool:
+    with suppress(OSError):
+        return any(path.samefile(file) for path in found._files)
+    return False
+
+
+def _as_results(found: "Citations") -> Results:
+    """The missing papers as a search would give them, for an export."""
+    hits = (Hit(**{f.name: getattr(hit, f.name) for f in fields(Hit)}) for hit in found.missing)
+    return Results(hits, found.notes)
 
 
 def _write_new_entries(found: "Citations", file: str | None) -> None:

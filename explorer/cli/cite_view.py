@@ -43,16 +43,16 @@ def _draw_missing(page: Page, hit: Missing, lead: str) -> None:
         page.paragraph("The draft uses its name.", indent, "yellow")
     if hit.key:
         page.paragraph(f"Already in your bibliography, as {hit.key}.", indent, "yellow")
-    _draw_quoted(page, f"For {best.place}: “{best.text}”", indent)
+    _draw_quoted(page, f"For {best._place}: “{best.text}”", indent)
     if others:
-        places = "; ".join(str(passage.place) for passage in others[:_MOST_PLACES])
+        places = "; ".join(str(passage._place) for passage in others[:_MOST_PLACES])
         more = f"; and {len(others) - _MOST_PLACES} more" if len(others) > _MOST_PLACES else ""
         page.paragraph(f"Also for {places}{more}.", indent, "dim")
     page.line()
 
 
 def _draw_passage(page: Page, passage: Passage, introduced: set[str]) -> None:
-    page.line(page.styled(safe(str(passage.place)), "bold"))
+    page.line(page.styled(safe(str(passage._place)), "bold"))
     _draw_quoted(page, passage.text, "  ")
     # A whole title and why it matches are worth the room for the best uncited paper, once.
     best = next((hit for hit in passage.results if not hit.cited), None)

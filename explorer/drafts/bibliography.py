@@ -2,17 +2,18 @@
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from explorer import sources
 from explorer.drafts.draft import Draft
 from explorer.drafts.folder import Folder, OutOfReachError
 from explorer.errors import SourceError, UsageError
-from explorer.formats.record import Broken, Record
-from explorer.ingest.clean import UnusableRecord, to_paper
+from explorer.ingest.clean import to_paper
+from explorer.ingest.unadded import papers_in
 from explorer.paper import Paper
 from explorer.progress import OnProgress
+from explorer.report import Skipped
 from explorer.sources.paths import text_to_path
 
 Named = str | os.PathLike[str]
@@ -26,7 +27,7 @@ class Bibliography:
 
 
 def read_bibliography(
-    draft: Draft, folder: Folder, given: Named | Sequence[Named] | None, progress: OnProgress
+    draft: Draft, folder: Folder, given: Named | Sequence[Named], progress: OnProgress
 ) -> Bibliography:
     """Those given, and the draft's own. One that is broken costs only its broken entries."""
     names = [given] if isinstance(given, str | os.PathLike) else list(given or ())
@@ -55,28 +56,19 @@ def keys_of(entry: Paper) -> list[str]:
 
 
 def _entries(draft: Draft, source: sources.Source, progress: OnProgress) -> Iterator[Paper]:
-    faults: list[Broken] = []
+    lost: list[Skipped] = []
     try:
-        for entry in sources.read(source, progress):
-            found = _paper(entry) if isinstance(entry, Record) else entry
-            if isinstance(found, Paper):
-                yield found
-            elif not found.harmless:
-                faults.append(found)
+        yield from papers_in(source, progress, lost, _entry)
     except SourceError as error:
         draft.note(f"{error} Until then, what it lists may be reported as not cited.")
-    for fault in faults[:_MOST_FAULTS]:
-        place = (fault.file or source.name) + (f", line {fault.line}" if fault.line else "")
-        draft.note(f"Skipped an entry ({place}): {fault.reason}.")
-    if len(faults) > _MOST_FAULTS:
-        draft.note(f"Skipped {len(faults) - _MOST_FAULTS:,} more of {source.name}.")
+    for fault in lost[:_MOST_FAULTS]:
+        draft.note(f"Skipped an entry ({fault.place}): {fault.reason}.")
+    if len(lost) > _MOST_FAULTS:
+        draft.note(f"Skipped {len(lost) - _MOST_FAULTS:,} more of {source.name}.")
 
 
-def _paper(record: Record) -> Paper | Broken:
+def _entry(values: Mapping[str, object]) -> Paper:
     """Here a DOI or a key is enough, though a library would refuse a record with no text."""
-    try:
-        if record.values.get("title") or record.values.get("abstract"):
-            return to_paper(record.values)
-        return replace(to_paper({**record.values, "title": "none"}), title="")
-    except UnusableRecord as error:
-        return Broken(str(error), record.line, record.file)
+    if values.get("title") or values.get("abstract"):
+        return to_paper(values)
+    return replace(to_paper({**values, "title": "none"}), title="")

@@ -1,8 +1,6 @@
 """What `cite` returns."""
 
-import os
-from contextlib import suppress
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field
 from io import StringIO
 from pathlib import Path
 from typing import Any
@@ -32,12 +30,12 @@ class Passage:
     results: list[Suggestion]  # empty if nothing is close
 
     @property
-    def place(self) -> Place:
+    def _place(self) -> Place:
         return Place(self.line, self.file, self.page)
 
     def to_dict(self) -> dict[str, Any]:
         results = [hit.to_dict() for hit in self.results]
-        return {"text": self.text, **self.place._asdict(), "results": results}
+        return {"text": self.text, **self._place._asdict(), "results": results}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -47,7 +45,7 @@ class Missing(Suggestion):
     passages: list[Passage]  # the best match first
 
     def to_dict(self) -> dict[str, Any]:
-        places = [{"text": one.text, **one.place._asdict()} for one in self.passages]
+        places = [{"text": one.text, **one._place._asdict()} for one in self.passages]
         return super().to_dict() | {"passages": places}
 
 
@@ -56,31 +54,22 @@ class Citations:
     missing: list[Missing]  # the few uncited papers that matter most, each once
     passages: list[Passage]
     own_paper: Paper | None  # the draft itself, if the library has it
-    keys_in_use: list[str]  # a new entry must not take one of these
-    files: list[Path]  # the draft, its inputs and its bibliographies
     notes: list[str]
-
-    def has_read(self, file: str | os.PathLike[str]) -> bool:
-        with suppress(OSError):
-            return any(path.samefile(file) for path in self.files)
-        return False
-
-    def missing_hits(self) -> list[Hit]:
-        """The missing papers as a search would give them, for an export."""
-        return [Hit(**{f.name: getattr(hit, f.name) for f in fields(Hit)}) for hit in self.missing]
+    _keys_in_use: list[str] = field(repr=False)  # a new entry must not take one of these
+    _files: list[Path] = field(repr=False)  # the draft, its inputs and its bibliographies
 
     def to_bibtex(self) -> str:
         """Entries for the missing papers that the bibliography lacks, ready to append to it."""
         rows = [hit.paper.to_dict() for hit in self.missing if hit.key is None]
         stream = StringIO()
         stream.write("\n" if rows else "")  # the bibliography's last line may be a comment, unended
-        bibtex.write_papers(rows, stream, taken_keys=self.keys_in_use)
+        bibtex.write_papers(rows, stream, taken_keys=self._keys_in_use)
         return stream.getvalue()
 
     def to_dicts(self) -> list[dict[str, Any]]:
         """One dict a suggestion, with its passage's text and place, ready for a data frame."""
         return [
-            {"text": passage.text, **passage.place._asdict(), **hit.to_dict()}
+            {"text": passage.text, **passage._place._asdict(), **hit.to_dict()}
             for passage in self.passages
             for hit in passage.results
         ]

@@ -1,14 +1,14 @@
 """Each claim's nearest papers, and which of them are close."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, groupby
 
 import numpy as np
 
 from explorer.drafts.claims import Claim
-from explorer.progress import Progress
+from explorer.ranking.batches import in_batches
 from explorer.ranking.choices import Choices
 from explorer.ranking.closeness import count_close
 from explorer.ranking.fusion import Probe, Ranked, cosines, rank
@@ -23,9 +23,8 @@ from explorer_index.writing_systems import main_script
 
 _BATCH = 64
 _SPARE = 3  # the draft's own paper, and second versions of others, are taken out afterwards
-_CONTEXT = (
-    0.3  # the paragraph's weight beside the claim's: it says which "twin" or "judge" is meant
-)
+# The paragraph's weight beside the claim's: it says which "twin" or "judge" is meant.
+_CONTEXT = 0.3
 # Any sentence of a field is near many of its papers. So a match must also be very near, in standard
 # deviations above chance, or score about as well as the best of so many papers would by luck.
 _VERY_NEAR = 4.0
@@ -50,7 +49,8 @@ def match_claims(
         if (known := [vectors[claim.query] for claim in group if claim.query in vectors])
     }
     best = []
-    for claim in chain.from_iterable(_batches(snapshot, claims, "Matching passages")):
+    batches = in_batches(claims, _BATCH, "Matching passages", snapshot.progress)
+    for claim in chain.from_iterable(batches):
         words = query_words(snapshot.keywords, claim.query)
         if (vector := vectors.get(claim.query)) is None:
             probe = Probe(None, words)
@@ -84,13 +84,6 @@ def _stands_out(snapshot: Snapshot, candidate: Candidate) -> bool:
     )
 
 
-def _batches(snapshot: Snapshot, claims: Sequence[Claim], task: str) -> Iterator[Sequence[Claim]]:
-    for start in range(0, len(claims), _BATCH):
-        if len(claims) > _BATCH:
-            snapshot.progress(Progress(task, start, len(claims)))
-        yield claims[start : start + _BATCH]
-
-
 def _embedded(snapshot: Snapshot, claims: Sequence[Claim], notes: list[str]) -> dict[str, Floats]:
     """The vectors of those queries that the model can read."""
     try:
@@ -102,7 +95,7 @@ def _embedded(snapshot: Snapshot, claims: Sequence[Claim], notes: list[str]) -> 
     for script in sorted(set(scripts.values()).difference(known)):
         notes.append(unreadable_script(script, "those passages were matched"))
     vectors: dict[str, Floats] = {}
-    for batch in _batches(snapshot, claims, "Reading passages"):
+    for batch in in_batches(claims, _BATCH, "Reading passages", snapshot.progress):
         texts = [claim.query for claim in batch if scripts[claim.query] in known]
         vectors.update(zip(texts, snapshot.embed(texts), strict=True))
     return vectors

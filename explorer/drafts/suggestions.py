@@ -9,10 +9,9 @@ from explorer.drafts.cited import Cited
 from explorer.drafts.claims import Claim
 from explorer.paper import Paper
 from explorer.ranking.hits import Candidate, hits_of
-from explorer.ranking.owned import is_same_work
+from explorer.ranking.owned import is_same_work, users_of
 from explorer.snapshot import Snapshot
 from explorer.text.names import coined_name, looks_coined
-from explorer.text.terms import terms_of
 
 _COMMON_NAME = 0.005  # a name that more of the papers use is a term of the field, such as "RAG"
 _VERSIONS_APART = 10  # in a ranking
@@ -44,8 +43,8 @@ def _is_named(snapshot: Snapshot, paper: Paper, text: str) -> bool:
     name = coined_name(paper.title, "" if paper.title else paper.abstract)
     if not (any(map(looks_coined, name.split())) and _has_word(text, name)):
         return False
-    users = snapshot.keywords.rows_with("words", terms_of(name).words)
-    return len(users) <= max(3, _COMMON_NAME * snapshot.size)
+    users = users_of(snapshot, name)
+    return users is not None and len(users) <= max(3, _COMMON_NAME * snapshot.size)
 
 
 def _has_word(text: str, word: str) -> bool:

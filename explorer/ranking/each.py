@@ -1,8 +1,9 @@
 """`related --each`: every paper's neighbours."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from explorer.progress import Progress
+from explorer.errors import ExplorerError
+from explorer.ranking.batches import in_batches
 from explorer.ranking.choices import Choices, Mode
 from explorer.ranking.hits import workable_mode
 from explorer.ranking.related import examples_at, neighbours
@@ -11,6 +12,8 @@ from explorer.results import Pair, Pairs
 from explorer.snapshot import Snapshot
 from explorer.store.papers import papers_as_added
 
+_MOST_PAPERS = 100_000  # each is a query of its own
+_MOST_PAIRS = 5_000_000  # all are held in memory
 _BATCH = 100
 Neighbours = list[tuple[int, float | None]]  # rows, with their similarities
 
@@ -20,24 +23,34 @@ def related_each(snapshot: Snapshot, choices: Choices) -> Pairs:
     notes: list[str] = []
     mode, limit = workable_mode(snapshot, choices.mode, notes), choices.limit
     scope = scope_of(snapshot, choices.where, notes)
+    _check_size(snapshot.size if scope.among is None else len(scope.among), limit)
     named = {row: (p.id, p.label) for row, p in papers_as_added(snapshot.db, scope.among)}
-    rows = list(named)
     pairs = Pairs(notes=notes)
     pairs.labels = dict(named.values())
-    for start in range(0, len(rows), _BATCH):
-        batch = rows[start : start + _BATCH]
+    for batch in in_batches(list(named), _BATCH, "Relating papers", snapshot.progress):
         for row, found in zip(batch, _neighbours(snapshot, batch, scope, mode, limit), strict=True):
             pairs += [
                 Pair(named[row][0], named[other][0], rank, similarity)
                 for rank, (other, similarity) in enumerate(found, 1)
             ]
-        if len(rows) > _BATCH:
-            snapshot.progress(Progress("Relating papers", start + len(batch), len(rows)))
     return pairs
 
 
+def _check_size(papers: int, limit: int) -> None:
+    if papers > _MOST_PAPERS:
+        raise ExplorerError(
+            f"--each can relate {_MOST_PAPERS:,} papers, and there are {papers:,}. "
+            "Choose a part of them with --where."
+        )
+    if (pairs := papers * min(limit, papers - 1)) > _MOST_PAIRS:
+        raise ExplorerError(
+            f"That would be {pairs:,} pairs, and the limit is {_MOST_PAIRS:,}. Ask for up to "
+            f"-n {_MOST_PAIRS // papers}, or choose fewer papers with --where."
+        )
+
+
 def _neighbours(
-    snapshot: Snapshot, rows: list[int], scope: Scope, mode: Mode, limit: int
+    snapshot: Snapshot, rows: Sequence[int], scope: Scope, mode: Mode, limit: int
 ) -> Iterator[Neighbours]:
     if mode != "semantic":
         for row, example in zip(rows, examples_at(snapshot, rows), strict=True):

@@ -18,7 +18,9 @@ from explorer.text.terms import terms_of
 _TELLING_TITLE = 20  # letters; many papers are called "Editorial" or "Book reviews"
 _YEARS_APART = 3
 _RIVAL_TITLES = 3
+_MOST_VERSIONS = 100
 _MOST_USERS = 20  # of a coined name
+_MOST_LISTED_USERS = 2000
 _SHARED_TITLE = 0.75
 _SHARED_WORDING = 0.5
 _NUMBER = re.compile(r"v?\d[\d.]*|[ivx]{1,4}")
@@ -33,7 +35,7 @@ def rows_of(snapshot: Snapshot, paper: Paper, *, retitled: bool = True) -> list[
     # A record may give only an arXiv id, while the published version shares only the title.
     for version in (paper, *papers_at(snapshot.db, rows).values()):
         rows |= _identified(snapshot, version)
-        rivals = set(keys.rows_with(snapshot.db, keys.key("title", squash(version.title))))
+        rivals = _sharing(snapshot, keys.key("title", squash(version.title)))
         rivals |= _named(snapshot, version)
         if retitled and version.authors:
             rivals |= _titled_alike(snapshot, version.title)
@@ -56,10 +58,12 @@ def is_same_work(one: Paper, other: Paper) -> bool:
     return bool(ours and theirs) and not far_apart and _is_retitled(one, other)
 
 
-def shared_wording(text: str, other: str) -> float:
-    """The share of the first text's runs of three words that the other has too."""
-    runs = word_runs(text)
-    return len(runs & word_runs(other)) / max(len(runs), 1)
+def users_of(snapshot: Snapshot, name: str) -> list[int] | None:
+    """The rows that use a coined name. None if so many may that it is a term of the field."""
+    index, words = snapshot.keywords, terms_of(name).words
+    if min(index.frequency(("words", word)) for word in words) > _MOST_LISTED_USERS:
+        return None
+    return list(map(int, index.rows_with("words", words)))
 
 
 def word_runs(text: str) -> set[tuple[str, str, str]]:
@@ -75,7 +79,14 @@ def _identified(snapshot: Snapshot, paper: Paper) -> set[int]:
     wanted += [keys.key(*item) for item in mentioned if item[0] == "arxiv"]
     if abstract := squash(paper.abstract):
         wanted.append(keys.key("abstract", abstract))
-    return {row for key in wanted for row in keys.rows_with(snapshot.db, key)}
+    return {row for key in wanted for row in _sharing(snapshot, key)}
+
+
+def _sharing(snapshot: Snapshot, key: int) -> set[int]:
+    """No rows if it is too common to tell a work, as "Editorial" or a publisher's notice is."""
+    query = "SELECT row FROM keys JOIN rows USING (paper) WHERE key = ? LIMIT ?"
+    rows = {row for (row,) in snapshot.db.execute(query, [key, _MOST_VERSIONS + 1])}
+    return rows if len(rows) <= _MOST_VERSIONS else set()
 
 
 def _named(snapshot: Snapshot, paper: Paper) -> set[int]:
@@ -89,8 +100,8 @@ def _untitled(snapshot: Snapshot, title: str) -> set[int]:
     """Bare abstracts that coin the name which the title opens with."""
     if not looks_coined(name := coined_name(title, "")):
         return set()
-    users = snapshot.keywords.rows_with("words", terms_of(name).words)[:_MOST_USERS]
-    found = papers_at(snapshot.db, users).items()
+    users = users_of(snapshot, name) or []
+    found = papers_at(snapshot.db, users[:_MOST_USERS]).items()
     return {row for row, one in found if not one.title and coined_name("", one.abstract) == name}
 
 
@@ -99,9 +110,15 @@ def _titled_alike(snapshot: Snapshot, title: str) -> set[int]:
     return set(index.search(index.matcher(boosts), _RIVAL_TITLES)[1].tolist()) if boosts else set()
 
 
+def _shared_wording(text: str, other: str) -> float:
+    """The share of the first text's runs of three words that the other has too."""
+    runs = word_runs(text)
+    return len(runs & word_runs(other)) / max(len(runs), 1)
+
+
 def _differ(one: Paper, other: Paper) -> bool:
     if one.abstract and other.abstract and one.abstract != other.abstract:
-        return shared_wording(one.abstract, other.abstract) < _SHARED_WORDING / 2
+        return _shared_wording(one.abstract, other.abstract) < _SHARED_WORDING / 2
     dois = [identifiers_of(paper).get("doi") for paper in (one, other)]
     return all(dois) and dois[0] != dois[1]
 
@@ -113,7 +130,7 @@ def _is_retitled(one: Paper, other: Paper) -> bool:
     fewer, more = sorted((set(terms_of(p.title).stems) for p in (one, other)), key=len)
     if not fewer or _numbers(one.title) != _numbers(other.title):
         return False
-    if shared_wording(one.abstract, other.abstract) >= _SHARED_WORDING:
+    if _shared_wording(one.abstract, other.abstract) >= _SHARED_WORDING:
         return True
     if set(fold_words(one.authors[0])).isdisjoint(fold_words(other.authors[0])):
         return False

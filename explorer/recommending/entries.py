@@ -5,20 +5,18 @@ from dataclasses import dataclass, replace
 
 from explorer import sources
 from explorer.errors import SourceError
-from explorer.formats.record import Broken
-from explorer.ingest.clean import UnusableRecord, to_paper
-from explorer.ingest.intake import skipped
+from explorer.ingest.unadded import papers_in
 from explorer.paper import Paper
-from explorer.progress import Progress
+from explorer.ranking.batches import in_batches
 from explorer.ranking.owned import rows_of
 from explorer.ranking.related import Example, examples_at
+from explorer.report import Skipped
 from explorer.snapshot import Snapshot
 from explorer.text.wording import counted, unreadable_script
 from explorer_index.errors import ModelError
 from explorer_index.preparation import Document
 from explorer_index.writing_systems import main_script
 
-MAX_ENTRIES = 50_000
 _MOST_EXAMPLES = 1500  # more would say no more about a reader's interests
 _BATCH = 64
 
@@ -33,7 +31,11 @@ def read_entries(
     snapshot: Snapshot, file: str | os.PathLike[str], embed: bool, notes: list[str]
 ) -> Entries:
     papers = _papers_in(snapshot, sources.identify(file, sources.ReadOptions()), notes)
-    rows = [rows_of(snapshot, paper) for paper in papers]
+    rows = [
+        rows_of(snapshot, paper)
+        for batch in in_batches(papers, _BATCH, "Looking up your entries", snapshot.progress)
+        for paper in batch
+    ]
     step = -(-len(papers) // _MOST_EXAMPLES)
     if step > 1:
         notes.append(f"One entry in {step} was used to find your interests.")
@@ -49,24 +51,14 @@ def read_entries(
 
 
 def _papers_in(snapshot: Snapshot, source: sources.Source, notes: list[str]) -> list[Paper]:
-    papers, lost = [], []
+    papers: list[Paper] = []
+    lost: list[Skipped] = []
     try:
-        for entry in sources.read(source, snapshot.progress):
-            try:
-                if not isinstance(entry, Broken):
-                    papers.append(to_paper(entry.values))
-                elif not entry.harmless:
-                    lost.append(skipped(source, entry, entry.reason))
-            except UnusableRecord as error:
-                lost.append(skipped(source, entry, str(error)))
-            if len(papers) > MAX_ENTRIES:
-                break
+        papers.extend(papers_in(source, snapshot.progress, lost))
     except SourceError as error:
         if not papers:
             raise
         notes.append(f"{error} The entries before that were used.")
-    if len(papers) > MAX_ENTRIES:
-        raise SourceError(f"{source.name} has over {MAX_ENTRIES:,} entries. Give a part of it.")
     first_loss = f" At {lost[0].place}: {lost[0].reason}." if lost else ""
     if not papers:
         raise SourceError(f"{source.name} gave no papers to go by.{first_loss}")
@@ -84,13 +76,10 @@ def _as_stored(snapshot: Snapshot, entry: Paper, row: int) -> Example:
 def _embedded(snapshot: Snapshot, examples: list[Example], notes: list[str]) -> list[Example]:
     examples = list(examples)
     lacking = [place for place, example in enumerate(examples) if example.vector is None]
-    for start in range(0, len(lacking), _BATCH):
-        batch = lacking[start : start + _BATCH]
+    for batch in in_batches(lacking, _BATCH, "Embedding your entries", snapshot.progress):
         texts = [Document(examples[n].paper.title, examples[n].paper.abstract) for n in batch]
         for place, vector in zip(batch, snapshot.encoder.encode_documents(texts), strict=True):
             examples[place] = replace(examples[place], vector=vector)
-        if len(lacking) > _BATCH:
-            snapshot.progress(Progress("Embedding your entries", start + len(batch), len(lacking)))
     scripts = (main_script(examples[place].paper.label) for place in lacking)
     if script := next((one for one in scripts if one not in snapshot.encoder.scripts), None):
         notes.append(unreadable_script(script, "such entries can be matched"))

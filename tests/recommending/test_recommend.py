@@ -3,6 +3,7 @@ import json
 import pytest
 
 from explorer import ExplorerError
+from explorer.ingest import unadded
 from tests.papers import ids
 
 BIB = """@article{mine1, title = {Moss Growth on Slate Roofs}}
@@ -74,3 +75,11 @@ def test_a_file_with_no_papers_says_so(shelf, write_jsonl):
 def test_entries_that_the_model_cannot_read_get_a_note(shelf, write_jsonl):
     results = shelf.related(file=write_jsonl([{"title": "港口的潮汐变化"}]))
     assert "rebuild --model multilingual" in results.notes[0]
+
+
+def test_too_many_entries_are_refused_even_if_they_are_broken(shelf, bib, monkeypatch):
+    monkeypatch.setattr(unadded, "_MOST_ENTRIES", 3)
+    with pytest.raises(ExplorerError, match=r"my\.bib has over 3 entries"):
+        shelf.related(file=bib)
+    with pytest.raises(ExplorerError, match=r"my\.bib has over 3 entries"):
+        shelf.cite(text="Moss grows on slate roofs in the shade.", bib=bib)
