@@ -53,7 +53,7 @@ def _draw(page: Page, found: "Duplicates", merged: bool, split: bool) -> None:
     for number, group in enumerate(found.groups, 1):
         _draw_group(page, group, "" if split else f"{number:>{digits}}. ")
         page.line()
-    papers = counted(found.surplus + len(found.groups), "paper")
+    papers = counted(sum(len(group.papers) for group in found.groups), "paper")
     if not found.groups:
         page.line("No duplicates found.")
     elif split:

@@ -46,7 +46,8 @@ def _question(found: Duplicates) -> str:
     parts = ["\n".join(f"{p.id}  {p.label}" for p in group.papers) for group in shown]
     if rest:
         parts.append(f"And {counted(len(rest), 'more group')}: without --merge, all are listed.")
-    question = f"Merge {found.surplus + len(found.groups):,} papers into {len(found.groups):,}?"
+    papers = sum(len(group.papers) for group in found.groups)
+    question = f"Merge {papers:,} papers into {len(found.groups):,}?"
     return "\n\n".join(["Each of these groups would become one paper:", *parts, question])
 
 

@@ -11,14 +11,16 @@ from explorer.duplicates import rules
 from explorer.duplicates.candidates import candidate_pairs
 from explorer.duplicates.comparison import Comparison, Entry
 from explorer.duplicates.grouping import Cluster, Link, clusters
+from explorer.errors import ExplorerError
 from explorer.paper import Paper
 from explorer.progress import OnProgress, Progress
 from explorer.store import revisions
 from explorer.store.database import Database
 from explorer.store.filters import rows_passing
-from explorer.store.papers import decode_record, papers_at
+from explorer.store.papers import IN_LIST, as_list, decode_record, papers_at
 from explorer.text.wording import EMPTY_LIBRARY, counted
 
+_MOST_PAPERS = 200_000  # all are held in memory
 _MOST_REASONS = 3
 
 
@@ -40,11 +42,6 @@ class Duplicates:
     groups: list[Group]
     notes: list[str] = field(default_factory=list)
 
-    @property
-    def surplus(self) -> int:
-        """How many fewer papers there are once each group is one."""
-        return sum(len(group.papers) - 1 for group in self.groups)
-
     def to_dict(self) -> dict[str, Any]:
         return {"groups": [group.to_dict() for group in self.groups], "notes": self.notes}
 
@@ -55,7 +52,12 @@ def find_duplicates(db: Database, where: Sequence[str], progress: OnProgress) ->
     if not total:
         return Duplicates([], [EMPTY_LIBRARY])
     passing = rows_passing(db, where)
-    entries = list(_entries(db, passing.rows, total, progress))
+    if (count := total if passing.rows is None else len(passing.rows)) > _MOST_PAPERS:
+        raise ExplorerError(
+            f"duplicates can compare {_MOST_PAPERS:,} papers, and there are {count:,}. Take a part "
+            "at a time, with years that overlap: --where year=2020..2023"
+        )
+    entries = list(_entries(db, passing.rows, count, progress))
     links = list(_links(entries, progress)) if entries else []
 
     splits = _splits(db)
@@ -79,16 +81,17 @@ def _entries(
     db: Database, rows: set[int] | None, total: int, progress: OnProgress
 ) -> Iterator[Entry]:
     """Records rather than papers, since a merged paper mixes the fields of its records."""
-    query = """SELECT row, data, abstract FROM records JOIN rows USING (paper)
-        LEFT JOIN fetched_abstracts USING (paper) ORDER BY source, number"""
-    for done, (row, data, fetched) in enumerate(db.execute(query), 1):
+    condition, given = ("true", []) if rows is None else (f"row {IN_LIST}", [as_list(rows)])
+    query = f"""SELECT row, data, abstract FROM rows CROSS JOIN records USING (paper)
+        LEFT JOIN fetched_abstracts USING (paper) WHERE {condition} ORDER BY source, number"""
+    found = db.execute(query, given)
+    for done, (row, data, fetched) in enumerate(found, 1):
         if done % 2000 == 0:
             progress(Progress("Reading papers", min(done, total), total))
-        if rows is None or row in rows:
-            record = decode_record(data)
-            if fetched and not record.abstract:
-                record = replace(record, abstract=fetched)
-            yield Entry(row, record)
+        record = decode_record(data)
+        if fetched and not record.abstract:
+            record = replace(record, abstract=fetched)
+        yield Entry(row, record)
 
 
 def _links(entries: list[Entry], progress: OnProgress) -> Iterator[Link]:
@@ -102,8 +105,8 @@ def _links(entries: list[Entry], progress: OnProgress) -> Iterator[Link]:
 
 def _splits(db: Database) -> defaultdict[int, set[int]]:
     """For each row, the splits that its records came out of."""
-    query = """SELECT row, split FROM splits JOIN records ON number = record
-        JOIN rows USING (paper)"""
+    query = """SELECT row, split FROM splits CROSS JOIN records ON number = record
+        CROSS JOIN rows USING (paper)"""
     found = defaultdict(set)
     for row, split in db.execute(query):
         found[row].add(split)
@@ -112,9 +115,10 @@ def _splits(db: Database) -> defaultdict[int, set[int]]:
 
 def _groups(db: Database, found: list[Cluster], rows_as_added: list[int]) -> list[Group]:
     place = {row: position for position, row in enumerate(rows_as_added)}
-    query = "SELECT row FROM rows JOIN papers ON number = paper WHERE NOT id_is_given"
-    made_up = {row for (row,) in db.execute(query)}
     papers = papers_at(db, (row for cluster in found for row in cluster.rows))
+    query = f"""SELECT row FROM rows CROSS JOIN papers ON number = paper
+        WHERE row {IN_LIST} AND NOT id_is_given"""
+    made_up = {row for (row,) in db.execute(query, [as_list(papers)])}
     groups = []
     for cluster in sorted(found, key=lambda cluster: min(place[row] for row in cluster.rows)):
         rows = sorted(cluster.rows, key=lambda row: (row in made_up, place[row]))

@@ -5,7 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from explorer import Library
+from explorer import ExplorerError, Library
+from explorer.duplicates import find
 from tests.duplicates.records import (
     ABSTRACT,
     ARTICLE,
@@ -211,3 +212,12 @@ def test_the_command_shows_each_group_with_its_reason(library, cli):
     assert json.loads(cli("duplicates", "--json").stdout)["groups"] == [
         {"papers": ["article", "copy"], "reason": "the same title, authors and pages"}
     ]
+
+
+def test_too_many_papers_are_refused_and_a_part_is_not(library, monkeypatch):
+    library.add([PREPRINT, PUBLISHED, OTHER])
+    monkeypatch.setattr(find, "_MOST_PAPERS", 2)
+    for merge in (False, True):
+        with pytest.raises(ExplorerError, match=r"(?s)compare 2 papers, and there are 3.*--where"):
+            library.duplicates(merge=merge)
+    assert groups(library, where="year>2000") == [["preprint", "article"]]
