@@ -3,23 +3,28 @@
 import hashlib
 import json
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import asdict, dataclass
+from functools import reduce
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from explorer.output.rows import items_of, select_fields
-from explorer.store import revisions, topics, vectors
+from explorer.store import revisions, sampling, topics, vectors
 from explorer.store.database import Database
 from explorer.store.filters import parse_condition, rows_passing
 from explorer.store.papers import IN_LIST, as_list, papers_at
 from explorer.text.folding import fold
 
+_SAMPLED = 10_000  # of papers too many to survey
 _MOST_FIELDS = 8
 _MOST_VALUES = 100
 _MOST_NUMBERS = 30  # with more, a field is a measure, for `>` and `<`
 _LONGEST_VALUE = 120
 _FIRST = ("topic", "year", "venue")
 _LAST = ("authors", "source", "added")
+_ESTIMATED = f"So many papers pass that the counts are estimates, from a sample of {_SAMPLED:,}."
 # These say which paper it is, or where in an issue it stands.
 _NEVER = frozenset(
     """id title aliases doi url pages page volume number issue month day edition isbn issn
@@ -45,7 +50,8 @@ class Facet:
 class Facets:
     facets: list[Facet]
     total: int
-    passing: list[str] | None  # ids; None where there is no filter
+    count: int  # of the papers that pass
+    passing: list[str] | None  # their ids, or at least those on the map; None with no filter
     version: str  # changes with the papers, their vectors or the topics
     notes: list[str]
 
@@ -70,35 +76,40 @@ def facets(db: Database, where: Sequence[str]) -> Facets:
 
     def rows(ignoring: str = "") -> set[int] | None:
         sets = [found.rows or set() for field, found in passing.items() if field != ignoring]
-        return set.intersection(*sets) if sets else None
+        return reduce(set.intersection, sets) if sets else None
 
-    total = revisions.current(db).papers
-    return Facets(
-        [
-            _facet(db, field, rows(ignoring=field), grouped.get(field, []))
-            for field in _useful_fields(db, total)
-        ],
-        total,
-        _ids(db, rows()),
-        _version(db),
-        [note for found in passing.values() for note in found.notes],
-    )
+    total, passed = revisions.current(db).papers, rows()
+    notes = [note for found in passing.values() for note in found.notes]
+    some = sampling.library_sample(db, _SAMPLED) if total > sampling.MOST_SURVEYED else None
+    found = []
+    for field in _useful_fields(db, some, total):
+        chosen = [parse_condition(text).value for text in grouped.get(field, [])]
+        among = rows(ignoring=field)
+        found.append(_facet(db, field, _counts(db, field, among, some, chosen)))
+        if among and len(among) > sampling.MOST_SURVEYED and _ESTIMATED not in notes:
+            notes.append(_ESTIMATED)
+    count = total if passed is None else len(passed)
+    return Facets(found, total, count, _ids(db, passed), _version(db), notes)
 
 
-def _useful_fields(db: Database, total: int) -> list[str]:
+def _useful_fields(db: Database, some: Collection[int] | None, total: int) -> list[str]:
     """Fields whose values are short, recur, and tell some papers from others."""
-    query = """SELECT count(*), sum(papers), count(number), avg(length(folded)) FROM
-        (SELECT folded, number, count(*) AS papers FROM field_values WHERE field = ? GROUP BY 1)"""
+    query = f"""SELECT count(*), sum(papers), count(number), avg(length(folded)) FROM
+        (SELECT folded, number, count(*) AS papers FROM {_values_at(some)}
+        WHERE field = :field GROUP BY 1)"""
+    papers, listed = (total, "") if some is None else (len(some), as_list(some))
     uses = {}
     for field in _fields(db):
         if field in _NEVER:
             continue
-        distinct, entries, numbers, length = db.execute(query, [field]).fetchone()
-        divides = distinct > 1 or entries < total
+        [(distinct, entries, numbers, length)] = db.execute(query, {"field": field, "rows": listed})
+        if not distinct:
+            continue
+        divides = distinct > 1 or entries < papers
         recurs = distinct < entries * (1 if field in _FIRST + _LAST else 0.9)
         is_measure = numbers > _MOST_NUMBERS and field not in _FIRST
         if divides and recurs and not is_measure and length <= _LONGEST_VALUE:
-            uses[field] = (min(entries, total), -distinct)
+            uses[field] = (min(entries, papers), -distinct)
     own = sorted(uses.keys() - {*_FIRST, *_LAST}, key=lambda f: (uses[f], f), reverse=True)
     first, last = ([field for field in fields if field in uses] for fields in (_FIRST, _LAST))
     return first + own[: _MOST_FIELDS - len(first) - len(last)] + last
@@ -111,21 +122,57 @@ def _fields(db: Database) -> Iterator[str]:
         yield field
 
 
-def _facet(db: Database, field: str, rows: set[int] | None, chosen: Sequence[str]) -> Facet:
-    source = "field_values"
-    if rows is not None:
-        source = "json_each(:rows) CROSS JOIN field_values ON row = value"
-    # What is chosen must stay in sight, however rare.
-    query = f"""SELECT folded, number, min(row), count(*) FROM {source}
-        WHERE field = :field AND length(folded) <= {2 * _LONGEST_VALUE} GROUP BY 1
+def _counts(
+    db: Database, field: str, among: set[int] | None, some: list[int] | None, chosen: list[str]
+) -> list[_Count]:
+    """`some` is a sample of a large library."""
+    if among is None and some is not None:
+        # The sample says which values are common, and the index counts those.
+        common = [count.folded for count in _commonest(db, field, some, chosen)]
+        return _commonest(db, field, None, chosen, only=common + chosen)
+    if among is None or len(among) <= sampling.MOST_SURVEYED:
+        return _commonest(db, field, among, chosen)
+    sampled = _sample(among, _SAMPLED)
+    return [
+        count._replace(papers=round(count.papers * len(among) / len(sampled)))
+        for count in _commonest(db, field, sampled, chosen)
+    ]
+
+
+def _commonest(
+    db: Database,
+    field: str,
+    rows: Collection[int] | None,
+    chosen: list[str],
+    only: list[str] | None = None,
+) -> list[_Count]:
+    """What is chosen comes first: it must stay in sight, however rare."""
+    narrowing = "" if only is None else "AND folded IN (SELECT value FROM json_each(:only))"
+    query = f"""SELECT folded, number, min(row), count(*) FROM {_values_at(rows)}
+        WHERE field = :field AND length(folded) <= {2 * _LONGEST_VALUE} {narrowing} GROUP BY 1
         ORDER BY folded IN (SELECT value FROM json_each(:chosen)) DESC, 4 DESC, 1
         LIMIT {_MOST_VALUES + 1}"""
     given = {
         "field": field,
-        "rows": as_list(rows or ()),
-        "chosen": json.dumps([parse_condition(text).value for text in chosen]),
+        "rows": as_list(sorted(rows or ())),
+        "chosen": json.dumps(chosen),
+        "only": json.dumps(only),
     }
-    found = [_Count(*values) for values in db.execute(query, given)]
+    return [_Count(*values) for values in db.execute(query, given)]
+
+
+def _values_at(rows: Collection[int] | None) -> str:
+    """For a FROM clause. The rows go in the parameter `rows`."""
+    if rows is None:
+        return "field_values"
+    return "json_each(:rows) CROSS JOIN field_values ON row = value"
+
+
+def _sample(rows: set[int], most: int) -> list[int]:
+    return list(map(int, sampling.sample(np.fromiter(rows, np.int64), most)))
+
+
+def _facet(db: Database, field: str, found: list[_Count]) -> Facet:
     counts = sorted(found[:_MOST_VALUES], key=lambda count: (-count.papers, count.folded))
     if field in ("year", "added"):
         counts.sort(key=lambda count: count.folded, reverse=True)
@@ -144,8 +191,10 @@ def _values(db: Database, field: str, counts: Sequence[_Count]) -> Iterator[Valu
 
 
 def _ids(db: Database, rows: set[int] | None) -> list[str] | None:
+    if rows is None:
+        return None
     query = f"SELECT id FROM rows JOIN papers ON number = paper WHERE row {IN_LIST}"
-    return None if rows is None else [name for (name,) in db.execute(query, [as_list(rows)])]
+    return [name for (name,) in db.execute(query, [as_list(_sample(rows, sampling.MOST_SURVEYED))])]
 
 
 def _version(db: Database) -> str:

@@ -1,13 +1,12 @@
 """A task that needs no labels: a piece of a paper must find the rest of it."""
 
 import random
-import sqlite3
 import tempfile
-from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
 from explorer.errors import ExplorerError
+from explorer.evaluation.copying import copy_rows
 from explorer.evaluation.scoring import Evaluation, Judged, score_modes
 from explorer.ingest import catalogue
 from explorer.ingest.writer import open_writer
@@ -15,8 +14,9 @@ from explorer.models import Encoders
 from explorer.paper import Paper
 from explorer.report import Report
 from explorer.snapshot import Reader, Snapshot
-from explorer.store.database import DATABASE_FILE, Database
-from explorer.store.papers import encode_record, ids_as_added, number_at, papers_at
+from explorer.store import sampling
+from explorer.store.database import Database
+from explorer.store.papers import encode_record, number_at, papers_at
 from explorer.text.sentences import sentences_of
 
 _QUERIES = 200
@@ -24,8 +24,8 @@ _TASK = "held-out"
 
 
 def evaluate_held_out(snapshot: Snapshot, encoders: Encoders, limit: int) -> Evaluation:
-    """Works on a copy of the library, from whose papers the queries have been cut."""
-    rows = list(ids_as_added(snapshot.db))
+    """Works on a copy of the library or of a sample, from whose papers the queries are cut."""
+    rows = sampling.library_sample(snapshot.db, sampling.MOST_SURVEYED)
     random.Random(0).shuffle(rows)
     papers = papers_at(snapshot.db, rows[: 10 * _QUERIES])
     cuts = [(row, cut) for row in rows if row in papers and (cut := _cut(papers[row]))][:_QUERIES]
@@ -36,9 +36,9 @@ def evaluate_held_out(snapshot: Snapshot, encoders: Encoders, limit: int) -> Eva
         )
     with tempfile.TemporaryDirectory(prefix="paper-explorer-", ignore_cleanup_errors=True) as name:
         folder = Path(name)
-        with closing(sqlite3.connect(folder / DATABASE_FILE)) as copy:
-            snapshot.db.backup(copy)
         with open_writer(folder, encoders, snapshot.progress) as writer:
+            with writer.change():
+                copy_rows(snapshot.db, rows, writer.db, snapshot.progress)
             with writer.change():
                 for row, (_, rest) in cuts:
                     _replace_text(writer.db, row, rest)
@@ -47,6 +47,11 @@ def evaluate_held_out(snapshot: Snapshot, encoders: Encoders, limit: int) -> Eva
             "Each query is a paper's title, or one sentence of an untitled abstract, taken out of "
             "that paper in a copy of the library. The task is to find the paper."
         )
+        if len(rows) < snapshot.size:
+            notes.append(
+                f"The copy has a fixed sample of {len(rows):,} of the {snapshot.size:,} papers, "
+                "among which a paper is easier to find."
+            )
         queries = [Judged(query, {rest.id: 1}) for _, (query, rest) in cuts]
         with Reader(folder, encoders, snapshot.progress).snapshot() as altered:
             return score_modes(altered, _TASK, queries, limit, notes)

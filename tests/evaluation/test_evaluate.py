@@ -1,8 +1,11 @@
 import math
+import re
 
 import pytest
 
 from explorer import ExplorerError
+from explorer.evaluation import held_out
+from explorer.store import sampling
 from tests.papers import filler
 
 
@@ -60,3 +63,14 @@ def test_untitled_abstracts_give_up_a_sentence(library):
     found = library.evaluate()
     assert found.queries == 12
     assert found.modes[2].ndcg == 1
+
+
+def test_a_large_library_is_judged_on_a_sample_with_its_stored_vectors(library, model, monkeypatch):
+    library.add({"abstract": f"Word{n} opens. Word{n} again. It ends."} for n in range(60))
+    library.remove(*(paper.id for paper in library.papers(limit=20)))
+    monkeypatch.setattr(sampling, "MOST_SURVEYED", 20)
+    monkeypatch.setattr(held_out, "_QUERIES", 5)
+    model.documents.clear()
+    found = library.evaluate()
+    assert (found.queries, found.modes[2].ndcg, len(model.documents)) == (5, 1, 5)
+    assert re.search(r"sample of [12]\d of the 40 papers", found.notes[-1])

@@ -2,6 +2,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from explorer import facets
+from explorer.store import sampling
+
 CONDITIONS = ["year=2020", "year=2021", "year>=2021", "track=théorie", "track!=Systems", "tags=a"]
 
 
@@ -74,3 +77,14 @@ def test_the_version_changes_with_the_library_and_only_then(copy):
         change()
         versions.append(copy.facets().version)
     assert len(set(versions)) == 3
+
+
+def test_a_large_library_is_counted_exactly_or_says_that_it_estimates(filled, monkeypatch):
+    monkeypatch.setattr(sampling, "MOST_SURVEYED", 50)
+    monkeypatch.setattr(facets, "_SAMPLED", 40)
+    assert counts(filled, "track") == {"Théorie": 48, "Systems": 48, "=odd": 24}
+    assert counts(filled, "authors", ["authors=author 99"])["Author 99"] == 1
+    assert filled.facets().notes == filled.facets(where="year=2020").notes == []
+    found = filled.facets(where="year>=2021")
+    assert (found.count, len(found.passing), "estimates" in found.notes[0]) == (80, 50, True)
+    assert sum(counts(filled, "track", ["year>=2021"]).values()) == 80
