@@ -14,7 +14,7 @@ from explorer.text.cleaning import (
     clean_characters,
     clean_text,
     clean_title,
-    until_settled,
+    clean_value,
 )
 from explorer.text.identifiers import parse_doi
 from explorer.text.years import year_in
@@ -89,26 +89,28 @@ def _texts(value: object) -> list[str]:
     """Every scalar within a value, as text."""
     if isinstance(value, str):
         return [value]
+    if value is None or isinstance(value, bool):
+        return []
     if isinstance(value, list | tuple):
         return [text for item in value for text in _texts(item)]
     if isinstance(value, Mapping):
         return _texts(list(value.values()))
-    if value is None or isinstance(value, bool) or _scalar(value) is None:
+    if _scalar(value) is None:
         return []
     # A spreadsheet turns the title 1984 into 1984.0.
     return [str(value).removesuffix(".0")]
 
 
 def _text(value: object) -> str:
-    return " ".join(_texts(value))
+    return value if isinstance(value, str) else " ".join(_texts(value))
 
 
 def _lines(value: object) -> list[str]:
-    return [line for text in _texts(value) if (line := until_settled(clean_characters, text))]
+    return [line for text in _texts(value) if (line := clean_value(text))]
 
 
 def _line(value: object) -> str:
-    return " ".join(_lines(value))
+    return clean_value(value) if isinstance(value, str) else " ".join(_lines(value))
 
 
 def _items(value: object, separator: str) -> list[str]:
@@ -137,7 +139,7 @@ def _authors(value: object) -> list[str]:
 
 
 def _name(person: object) -> str:
-    if not isinstance(person, Mapping):
+    if isinstance(person, str) or not isinstance(person, Mapping):
         return _text(person)
     whole = next((person[key] for key in _WHOLE_NAME_KEYS if person.get(key)), None)
     return _text(whole or [person[key] for key in _NAME_PART_KEYS if key in person] or person)
@@ -197,7 +199,7 @@ def _flattened(path: str, value: object) -> Iterator[tuple[str, FieldValue]]:
 
 def _scalar(value: object) -> Scalar | None:
     if isinstance(value, str):
-        return until_settled(clean_characters, value) or None
+        return clean_value(value) or None
     if isinstance(value, float):
         return value if math.isfinite(value) else None
     if isinstance(value, int) and -(2**63) <= value < 2**63:

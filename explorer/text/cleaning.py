@@ -72,7 +72,7 @@ _MAX_ROUNDS = 12
 
 
 def clean_characters(text: str) -> str:
-    """Valid, composed characters on one line. For any value, since it leaves markup alone."""
+    """Valid, composed characters on one line."""
     if not (text.isascii() and text.isprintable()):
         if _MOJIBAKE.search(text):
             import ftfy
@@ -84,6 +84,12 @@ def clean_characters(text: str) -> str:
         if not text.isprintable():
             return " ".join(text.split())
     return " ".join(text.split()) if "  " in text else text.strip()
+
+
+def clean_value(text: str) -> str:
+    """For any field's value, since it leaves markup alone."""
+    line = clean_characters(text)
+    return line if line == text else until_settled(clean_characters, line)
 
 
 def clean_text(text: str) -> str:

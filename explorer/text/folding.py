@@ -3,12 +3,13 @@
 import re
 import unicodedata
 
-# Only the marks of European scripts: in kana or Devanagari a mark makes another word.
-_ACCENTS = re.compile("[\u0300-\u036f\u00ad]")
 # Letters whose stroke or ligature Unicode does not count as an accent.
-_PLAIN_LETTERS = str.maketrans(
-    {"ł": "l", "ø": "o", "đ": "d", "ð": "d", "ħ": "h", "ı": "i", "æ": "ae", "œ": "oe", "þ": "th"}
-)
+_PLAIN_LETTERS = {
+    "ł": "l", "ø": "o", "đ": "d", "ð": "d", "ħ": "h", "ı": "i", "æ": "ae", "œ": "oe", "þ": "th",
+}  # fmt: skip
+# Only the marks of European scripts: in kana or Devanagari a mark makes another word.
+_ORNAMENT = re.compile(f"[\u0300-\u036f\u00ad{''.join(_PLAIN_LETTERS)}]")
+_ASCII_PUNCTUATION = bytes(code for code in range(128) if not chr(code).isalnum())
 _PUNCTUATION = re.compile(r"[\W_]+")
 
 
@@ -16,8 +17,9 @@ def fold(text: str) -> str:
     """Without letter case and accents: "Łucja Žák" becomes "lucja zak"."""
     if text.isascii():
         return text.lower()
-    bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", text).casefold())
-    return unicodedata.normalize("NFC", bare.translate(_PLAIN_LETTERS))
+    decomposed = unicodedata.normalize("NFKD", text).casefold()
+    bare = _ORNAMENT.sub(lambda found: _PLAIN_LETTERS.get(found[0], ""), decomposed)
+    return unicodedata.normalize("NFC", bare)
 
 
 def fold_words(text: str) -> list[str]:
@@ -27,7 +29,9 @@ def fold_words(text: str) -> list[str]:
 
 def squash(text: str) -> str:
     """Without case, accents, punctuation or spaces. Two texts agree if this is equal."""
-    return _PUNCTUATION.sub("", fold(text))
+    # Deleting bytes is many times quicker than a pattern that stops at every space.
+    rest = fold(text).encode(errors="ignore").translate(None, _ASCII_PUNCTUATION).decode()
+    return rest if rest.isascii() else _PUNCTUATION.sub("", rest)
 
 
 def readable(text: str) -> str:

@@ -21,7 +21,8 @@ def name_parts(name: str) -> list[str]:
 
 def author_terms(name: str) -> set[str]:
     """Index terms such as "hinton|geoffrey|e|", which a surname finds by prefix."""
-    spellings = {name, name.translate(_RESPELLINGS)}
+    is_plain = name.isascii() and "'" not in name
+    spellings = {name} if is_plain else {name, name.translate(_RESPELLINGS)}
     if is_cjk(name):
         spellings.add(name.replace(" ", ""))
     return {"|".join(name_parts(spelling)) + "|" for spelling in spellings}

@@ -4,6 +4,7 @@ import re
 import threading
 import unicodedata
 from collections.abc import Iterator
+from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -14,12 +15,14 @@ from explorer.text.stopwords import ACADEMIC_WORDS, STOP_WORDS
 
 # Chinese and Japanese have no spaces: each character is a word, and pairs do the rest.
 _CJK = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\uac00-\ud7af"
+_CJK_RANGES = list(zip(_CJK[::3], _CJK[2::3], strict=True))
 _BREAKS = frozenset(".,;:!?()[]。、")
-_ENDING = r"(?:(?<=\d)\.\d+)*(?:\+\+|#)?"  # "4.5", "C++" and "C#" are words
-_TOKEN = re.compile(rf"[^\W_{_CJK}]+{_ENDING}|[{_CJK}]|[.,;:!?()\[\]。、]")
-_ASCII_TOKEN = re.compile(rf"[a-z0-9]+{_ENDING}|[.,;:!?()\[\]]")  # the same, twice as fast
-_CJK_WORD = re.compile(f"[{_CJK}]")
-_LONE_GREEK = re.compile("(?<![α-ω])[α-ω](?![α-ω])")
+_ENDING = r"(?:(?<=\d)\.\d+)*+(?:\+\+|#)?+"  # "4.5", "C++" and "C#" are words
+_TOKEN = rf"[^\W_{_CJK}]++{_ENDING}|[{_CJK}]|[.,;:!?()\[\]。、]"
+# The same for narrower text. They match faster, and the ranges above take milliseconds to compile.
+_ALPHABETIC_TOKEN = rf"[^\W_]++{_ENDING}|[.,;:!?()\[\]]"
+_ASCII_TOKEN = rf"[A-Za-z0-9]++{_ENDING}|[.,;:!?()\[\]]"
+_LONE_GREEK = "[α-ω](?<![α-ω].)(?![α-ω])"
 _LONGEST_WORD = 60
 
 
@@ -39,7 +42,11 @@ class _Stems(dict[str, str]):
 
 
 stem_of = _Stems().__getitem__
-_ACADEMIC_STEMS = frozenset(map(stem_of, ACADEMIC_WORDS))
+
+
+@cache
+def _academic_stems() -> frozenset[str]:
+    return frozenset(map(stem_of, ACADEMIC_WORDS))
 
 
 def _spelt_out(letter: re.Match[str]) -> str:
@@ -56,8 +63,8 @@ class Terms(NamedTuple):
 def terms_of(text: str) -> Terms:
     folded = fold(text)
     if not folded.isascii():
-        folded = _LONE_GREEK.sub(_spelt_out, folded)
-    tokens = (_ASCII_TOKEN if folded.isascii() else _TOKEN).findall(folded)
+        folded = re.sub(_LONE_GREEK, _spelt_out, folded)
+    tokens = re.findall(_token_pattern(folded), folded)
     stems = list(map(stem_of, tokens))
     return Terms(
         [token for token in tokens if token not in _BREAKS],
@@ -68,16 +75,23 @@ def terms_of(text: str) -> Terms:
 
 def located_stems(text: str) -> Iterator[tuple[str, int, int]]:
     """Each word's stem, with where the word starts and ends in the text as written."""
-    for match in _TOKEN.finditer(text):
+    for match in re.finditer(_token_pattern(text), text):
         yield stem_of(fold(match[0])), match.start(), match.end()
 
 
 def is_filler(term: str) -> bool:
     """Whether a stem or a pair is of the kind that any abstract has: "novel approach", "3"."""
     return all(
-        stem in _ACADEMIC_STEMS or stem.replace(".", "").isdigit() for stem in term.split("_")
+        stem in _academic_stems() or stem.replace(".", "").isdigit() for stem in term.split("_")
     )
 
 
 def is_cjk(word: str) -> bool:
-    return _CJK_WORD.match(word) is not None
+    initial = word[:1]
+    return not initial.isascii() and any(first <= initial <= last for first, last in _CJK_RANGES)
+
+
+def _token_pattern(text: str) -> str:
+    if text.isascii():
+        return _ASCII_TOKEN
+    return _ALPHABETIC_TOKEN if max(text) < "、" else _TOKEN
