@@ -81,16 +81,32 @@ class Library:
         set_fields: Mapping[str, str] | None = None,
         limit: int | None = None,
         fetch_abstracts: bool = False,
+        device: str = "auto",
+        ray: str | None = None,
     ) -> Report:
         """Add files, folders, services, papers or dicts, and embed what is new. Never removes.
 
         A source that fails is listed in the report's `failures`; if all of them do, this raises.
+        `device` is auto, cpu, cuda, cuda:N or mps. `ray` is the address of a cluster to embed on.
         """
         from explorer.ingest.add import add
+        from explorer.ingest.hardware import open_hardware
 
         options = arguments.read_options(columns, encoding, set_fields, limit, fetch_abstracts)
-        with explained(self.path, writing=True):
-            return add(self.path, self._encoders, self._progress, sources, options, model, restore)
+        with (
+            explained(self.path, writing=True),
+            open_hardware(device, ray, self._progress) as hardware,
+        ):
+            return add(
+                self.path,
+                sources,
+                options=options,
+                model=model,
+                restore=restore,
+                encoders=self._encoders,
+                hardware=hardware,
+                progress=self._progress,
+            )
 
     def sync(
         self, *, dry_run: bool = False, confirm: Callable[[str], bool] | bool = False
@@ -119,12 +135,22 @@ class Library:
             conditions, ask = arguments.strings(where), arguments.as_callback(confirm)
             return remove(writer, arguments.strings(papers), conditions, name, ask)
 
-    def rebuild(self, *, model: str | None = None, reembed: bool = False) -> Report:
-        """Build the indexes anew from the store, embedding again only if asked to."""
+    def rebuild(
+        self,
+        *,
+        model: str | None = None,
+        reembed: bool = False,
+        device: str = "auto",
+        ray: str | None = None,
+    ) -> Report:
+        """Build the indexes anew from the store, embedding again only if asked to.
+
+        Papers that are still pending are embedded too. `device` and `ray` are as for `add`.
+        """
         from explorer.ingest.rebuild import rebuild
 
-        with self._writer() as writer:
-            return rebuild(writer, model, reembed)
+        with self._writer(device, ray) as writer:
+            return rebuild(writer, model=model, reembed=reembed)
 
     # Questions
 
@@ -357,7 +383,8 @@ class Library:
         return folder
 
     @contextmanager
-    def _writer(self) -> Iterator[Writer]:
+    def _writer(self, device: str = "auto", ray: str | None = None) -> Iterator[Writer]:
+        from explorer.ingest.hardware import open_hardware
         from explorer.ingest.writer import open_writer
 
         with explained(self.path, writing=True):
@@ -367,5 +394,8 @@ class Library:
                     if self._is_default
                     else database.MissingLibraryError(self.path)
                 )
-            with open_writer(self.path, self._encoders, self._progress) as writer:
+            with (
+                open_hardware(device, ray, self._progress) as hardware,
+                open_writer(self.path, self._encoders, self._progress, hardware) as writer,
+            ):
                 yield writer

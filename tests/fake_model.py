@@ -11,12 +11,14 @@ from functools import cache
 import numpy as np
 
 from explorer.text.stopwords import STOP_WORDS
-from explorer_index import encoder
+from explorer_index import devices, encoder
 from explorer_index.arrays import normalised
 from explorer_index.errors import ModelError, ModelUnavailableError
 from explorer_index.recipe import PRESETS, Recipe
 
 DOCUMENT = "document: "
+
+devices.likely_gpu = lambda: None  # the tests go the same way on a machine that has one
 
 
 @cache

@@ -37,6 +37,8 @@ def add(
         int | None,
         Option("-n", "--limit", min=1, metavar="N", help="How many results of an arXiv query."),
     ] = None,
+    device: options.Device = "auto",
+    ray: options.Ray = None,
     form: options.PlainFormat = None,
     as_json: options.Json = False,
     library: options.LibraryFolder = None,
@@ -65,6 +67,8 @@ def add(
                 set_fields=_assignments("--set", set_fields, "venue=ICLR"),
                 limit=limit,
                 fetch_abstracts=fetch_abstracts,
+                device=device,
+                ray=ray,
             )
         except NothingReadError as error:
             if to.form != "json":
@@ -130,6 +134,8 @@ def rebuild(
     context: Context,
     model: options.Model = None,
     reembed: Annotated[bool, Option("--reembed", help="Embed every paper again.")] = False,
+    device: options.Device = "auto",
+    ray: options.Ray = None,
     form: options.PlainFormat = None,
     as_json: options.Json = False,
     library: options.LibraryFolder = None,
@@ -142,12 +148,12 @@ def rebuild(
     Examples:
       paper-explorer rebuild
       paper-explorer rebuild --model multilingual
+      paper-explorer rebuild --model best --ray auto
     """
     with session(context, library) as run:
         to = Destination.chosen(form, as_json)
-        _conclude(
-            run, run.library.rebuild(model=model, reembed=reembed), to, "Rebuilt the indexes."
-        )
+        report = run.library.rebuild(model=model, reembed=reembed, device=device, ray=ray)
+        _conclude(run, report, to, "Rebuilt the indexes.")
 
 
 def _conclude(run: Session, report: Report, to: Destination, done: str = "") -> None:

@@ -53,4 +53,17 @@ Model = Annotated[
         help="fast (a new library's default), best, multilingual, a Hugging Face name or a folder.",
     ),
 ]
+Device = Annotated[
+    str,
+    Option(
+        "--device",
+        metavar="DEVICE",
+        show_default=False,
+        help="What embeds: auto (the default: a GPU for a large job), cpu, cuda, cuda:N or mps.",
+    ),
+]
+Ray = Annotated[
+    str | None,
+    Option("--ray", metavar="ADDRESS", help="Embed on a Ray cluster: HOST:PORT, auto or local."),
+]
 Yes = Annotated[bool, Option("-y", "--yes", help="Do not ask.")]

@@ -10,6 +10,7 @@ from explorer.formats.record import Broken, Entry
 from explorer.ingest.abstracts import fetch_missing_abstracts
 from explorer.ingest.clean import UnusableRecord, to_paper
 from explorer.ingest.given import Addable, gather, open_given
+from explorer.ingest.hardware import Hardware
 from explorer.ingest.intake import Intake, record_failure, skipped
 from explorer.ingest.writer import Writer, open_writer
 from explorer.models import Encoders
@@ -25,12 +26,14 @@ from explorer_index.recipe import model_name
 
 def add(
     folder: Path,
-    encoders: Encoders,
-    progress: OnProgress,
     given: Iterable[Addable],
+    *,
     options: ReadOptions,
     model: str | None,
     restore: bool,
+    encoders: Encoders,
+    hardware: Hardware,
+    progress: OnProgress,
 ) -> Report:
     report, chosen = Report(), None if model is None else model_name(model)
     known = _known_sources(folder, chosen)
@@ -41,7 +44,7 @@ def add(
     with ExitStack() as stack:
 
         def begin() -> Writer:
-            writer = stack.enter_context(open_writer(folder, encoders, progress))
+            writer = stack.enter_context(open_writer(folder, encoders, progress, hardware))
             if chosen:
                 _refuse_other_model(writer.db, chosen)
                 vectors.choose_model(writer.db, chosen)

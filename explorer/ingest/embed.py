@@ -1,7 +1,11 @@
 """Embeds the papers that have no vector yet, keeping the work as it goes."""
 
 from collections import Counter
+from collections.abc import Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from itertools import islice
 
+from explorer.ingest.hardware import Hardware
 from explorer.models import Encoders
 from explorer.progress import OnProgress, Progress
 from explorer.report import Report
@@ -10,40 +14,84 @@ from explorer.store.database import Database, transaction
 from explorer.store.papers import papers_at
 from explorer.store.probes import PROBE_DIGESTS, PROBES
 from explorer.text.wording import counted, unreadable_script
-from explorer_index.onnx_runner import usable_cores
+from explorer_index.arrays import Floats
+from explorer_index.devices import DeviceError
+from explorer_index.encoder import Encoder
+from explorer_index.errors import ModelError
 from explorer_index.preparation import Document
+from explorer_index.sites import Embedder
 from explorer_index.writing_systems import main_script
 
-# About a second's work with the default model, which is the most that a kill can lose.
-_TEXTS_PER_CORE = 32
+_Batch = dict[bytes, Document]  # by the digest of its text
 
 
-def embed_pending(
-    db: Database, space: vectors.Space, encoders: Encoders, progress: OnProgress, report: Report
-) -> None:
-    """The model loads only if there is something to embed."""
-    if vectors.get(db, space, PROBE_DIGESTS) is None:
-        probes = encoders.get(space.recipe).encode_queries(PROBES)
-        with transaction(db):
-            vectors.put(db, space, PROBE_DIGESTS, probes)
-    total = vectors.count_pending(db, space)
-    embedded = last_row = 0
-    unreadable: Counter[str] = Counter()
-    while total and (
-        batch := vectors.pending(db, space, last_row, _TEXTS_PER_CORE * usable_cores())
-    ):
-        encoder = encoders.get(space.recipe)
-        progress(Progress("Embedding papers", embedded, total))
-        papers = papers_at(db, (row for row, _ in batch))
-        texts = {digest: Document(papers[row].title, papers[row].abstract) for row, digest in batch}
-        made = encoder.encode_documents(list(texts.values()))
-        with transaction(db):
-            vectors.put(db, space, list(texts), made)
-        embedded, last_row = embedded + len(texts), batch[-1][0]
-        report.embedded += len(texts)
-        scripts = (main_script(" ".join(text)) for text in texts.values())
-        unreadable.update(script for script in scripts if script not in encoder.scripts)
-    if embedded:
-        progress(Progress("Embedding papers", total, total))
-    for script, count in unreadable.most_common(1):
-        report.notes.append(unreadable_script(script, f"{counted(count, 'paper')} will be found"))
+class Embedding:
+    """Fills one space. The model loads only if there is something to embed."""
+
+    def __init__(
+        self, db: Database, space: vectors.Space, progress: OnProgress, report: Report
+    ) -> None:
+        self._db, self._space, self._progress, self._report = db, space, progress, report
+        self._total = vectors.count_pending(db, space)
+        self._scripts: Counter[str] = Counter()  # of the texts that are done
+
+    def run(self, encoders: Encoders, hardware: Hardware) -> None:
+        if vectors.get(self._db, self._space, PROBE_DIGESTS) is None:
+            self._store(PROBE_DIGESTS, encoders.get(self._space.recipe).encode_queries(PROBES))
+        if not self._total:
+            return
+        encoder = encoders.get(self._space.recipe)
+        if not self._done_on_a_gpu(encoder, hardware):
+            with hardware.site.embedder(encoder, gpu=None) as embedder:
+                self._feed(embedder)
+        self._progress(Progress("Embedding papers", self._total, self._total))
+        if unreadable := self._scripts.keys() - encoder.scripts:
+            count, script = max((self._scripts[script], script) for script in unreadable)
+            found = f"{counted(count, 'paper')} will be found"
+            self._report.notes.append(unreadable_script(script, found))
+
+    def _done_on_a_gpu(self, encoder: Encoder, hardware: Hardware) -> bool:
+        if (gpu := hardware.gpu_for(self._total)) is None:
+            return False
+        try:
+            with hardware.site.embedder(encoder, gpu) as embedder:
+                self._feed(embedder)
+        except (DeviceError, ModelError) as error:
+            if hardware.device != "auto":
+                raise DeviceError(error) from error
+            self._report.notes.append(f"The CPU was used. {error}")
+            return False
+        return True
+
+    def _feed(self, embedder: Embedder) -> None:
+        """Reads and commits, while the embedder works on the batches that it has."""
+        running: dict[Future[Floats], _Batch] = {}
+        unstored: set[bytes] = set()
+        batches = self._pending(embedder.batch_size, unstored)
+        while True:
+            for batch in islice(batches, max(0, embedder.in_flight - len(running))):
+                running[embedder.submit(list(batch.values()))] = batch
+                unstored.update(batch)
+            if not running:
+                return
+            self._progress(Progress("Embedding papers", self._scripts.total(), self._total))
+            finished = wait(running, return_when=FIRST_COMPLETED).done
+            future = next(each for each in running if each in finished)
+            batch = running.pop(future)
+            self._store(list(batch), future.result())
+            unstored.difference_update(batch)
+            self._report.embedded += len(batch)
+            self._scripts.update(main_script(" ".join(text)) for text in batch.values())
+
+    def _pending(self, size: int, unstored: set[bytes]) -> Iterator[_Batch]:
+        """Papers may share a text, which is embedded once."""
+        last_row = 0
+        while rows := vectors.pending(self._db, self._space, last_row, size):
+            last_row = rows[-1][0]
+            if wanted := {row: digest for row, digest in rows if digest not in unstored}:
+                papers = papers_at(self._db, wanted).items()
+                yield {wanted[row]: Document(paper.title, paper.abstract) for row, paper in papers}
+
+    def _store(self, digests: list[bytes], made: Floats) -> None:
+        with transaction(self._db):
+            vectors.put(self._db, self._space, digests, made)

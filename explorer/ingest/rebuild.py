@@ -1,6 +1,5 @@
 """`rebuild`: makes the indexes anew from the store, and if asked the vectors too."""
 
-from explorer.ingest.embed import embed_pending
 from explorer.ingest.writer import Writer
 from explorer.report import Report
 from explorer.store import vectors
@@ -9,7 +8,7 @@ from explorer.store.probes import PROBE_DIGESTS
 from explorer_index.recipe import model_name
 
 
-def rebuild(writer: Writer, model: str | None, reembed: bool) -> Report:
+def rebuild(writer: Writer, *, model: str | None, reembed: bool) -> Report:
     db, report = writer.db, Report()
     if model is not None or reembed:
         name = vectors.model_of(db) if model is None else model_name(model)
@@ -19,7 +18,7 @@ def rebuild(writer: Writer, model: str | None, reembed: bool) -> Report:
             # The old space answers until the new one is whole.
             with transaction(db):
                 space = vectors.begin_space(db, recipe, active=False)
-            embed_pending(db, space, writer.encoders, writer.progress, report)
+            writer.embed(space, report)
         with transaction(db):
             vectors.activate(db, space)  # which also gives up an interrupted switch to another
     with transaction(db):

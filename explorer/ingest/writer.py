@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from explorer.cache import keyword_files, vector_files
-from explorer.ingest.embed import embed_pending
+from explorer.ingest.embed import Embedding
+from explorer.ingest.hardware import Hardware
 from explorer.models import Encoders
 from explorer.progress import OnProgress
 from explorer.report import Report
@@ -23,6 +24,7 @@ class Writer:
     folder: Path
     encoders: Encoders
     progress: OnProgress
+    hardware: Hardware
 
     @contextmanager
     def change(self) -> Iterator[None]:
@@ -41,13 +43,16 @@ class Writer:
         # Words come first, so that the library answers while it is being embedded.
         keyword_files.publish(self.db, self.folder, self.progress, anew=anew)
         if embed:
-            self._embed(report)
+            self._embed_if_possible(report)
         topics.join_nearest(self.db)
         vector_files.publish(self.db, self.folder, anew=anew)
         report.papers = revisions.current(self.db).papers
         return report
 
-    def _embed(self, report: Report) -> None:
+    def embed(self, space: vectors.Space, report: Report) -> None:
+        Embedding(self.db, space, self.progress, report).run(self.encoders, self.hardware)
+
+    def _embed_if_possible(self, report: Report) -> None:
         space = vectors.find_space(self.db)
         try:
             if space is None and revisions.current(self.db).papers:
@@ -55,7 +60,7 @@ class Writer:
                 with transaction(self.db):
                     space = vectors.begin_space(self.db, recipe, active=True)
             if space:
-                embed_pending(self.db, space, self.encoders, self.progress, report)
+                self.embed(space, report)
         except ModelError as error:
             report.notes.append(
                 f"{error} The papers are stored, and are found by keyword until you run: "
@@ -64,6 +69,8 @@ class Writer:
 
 
 @contextmanager
-def open_writer(folder: Path, encoders: Encoders, progress: OnProgress) -> Iterator[Writer]:
+def open_writer(
+    folder: Path, encoders: Encoders, progress: OnProgress, hardware: Hardware | None = None
+) -> Iterator[Writer]:
     with writing(folder, progress) as db:
-        yield Writer(db, folder, encoders, progress)
+        yield Writer(db, folder, encoders, progress, hardware or Hardware.default(progress))

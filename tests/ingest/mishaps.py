@@ -19,8 +19,8 @@ from importlib import import_module
 from pathlib import Path
 
 from explorer.cli import main
-from explorer.ingest import embed
-from explorer_index import encoder
+from explorer.cli.progress import ProgressDisplay
+from explorer_index import encoder, machine
 from tests.fake_model import FakeModel
 
 BATCH = 4
@@ -58,9 +58,9 @@ def run(template, number, mishap):
     if (child := os.fork()) == 0:
         # A pipe, since a limit on the size of files would cut a log file short.
         sys.stdout = sys.stderr = open(inlet, "w", 1, encoding="utf-8")  # noqa: PTH123, SIM115
-        model, steps = FakeModel(), []
-        model.before_embedding = lambda: print("batch")
-        encoder.load_encoder = model.load
+        steps = []
+        encoder.load_encoder = FakeModel().load
+        ProgressDisplay.__call__ = lambda _, progress: print(progress.task, progress.done)
 
         def step(kind):
             steps.append(kind)
@@ -100,7 +100,8 @@ def points_among(steps):
 
 
 if __name__ == "__main__":
-    embed.usable_cores, embed._TEXTS_PER_CORE = lambda: 1, BATCH
+    # One thread, so that each run takes the same steps.
+    machine.usable_cores, machine._BATCH_PER_CORE, machine._THREADS = lambda: 1, BATCH, 1
     kind, template = sys.argv[1], Path(sys.argv[3])
     steps, modules = run(template, 0, lambda _: None)
     for name in modules:  # once, for all the runs

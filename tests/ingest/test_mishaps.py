@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -13,7 +14,6 @@ import pytest
 from explorer import Library
 from explorer.store import database
 from tests.conftest import ROOT
-from tests.ingest.mishaps import BATCH
 from tests.made_up import checked, paper, papers
 
 pytestmark = pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork and signals")
@@ -55,9 +55,9 @@ def suffer(library, write_jsonl):
             copy = shutil.copytree(folder, f"{folder}-copy") if folder.exists() else folder
             assert papers_in(Path(copy)) in (before, after), run
             report = call(Library(folder), file)
-            kept = max(0, run["output"].count("batch\n") - 1) * BATCH
+            kept = max(map(int, re.findall(r"Embedding papers (\d+)", run["output"])), default=0)
             # A finished --reembed is the one command that does its work over again.
-            assert report.embedded <= 10 - kept or (name, kept) == ("reembed", 8), run
+            assert report.embedded <= 10 - kept or (name, kept) == ("reembed", 10), run
             assert len(list((folder / "cache").iterdir())) == 4, "half-made files were left"
             assert checked(folder) == after
             assert Library(folder).info().notes == []

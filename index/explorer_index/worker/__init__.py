@@ -1,1 +1,1 @@
-"""The process in which sentence-transformers runs. Nothing here may import FAISS."""
+"""The process in which sentence-transformers or Ray runs. Nothing here may import FAISS."""

@@ -1,58 +1,71 @@
-"""Answers the jobs that `worker_client` sends."""
+"""Answers the jobs that `worker_client` sends. Each imports what is slow only when it runs."""
 
-import json
-import os
-import sys
-import threading
+import signal
 from dataclasses import asdict
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from explorer_index.errors import ModelError, ModelUnavailableError
+from explorer_index.encoder import Runner
+from explorer_index.messages import EXPLAINED, pack
 from explorer_index.recipe import Recipe
-from explorer_index.worker.download import fetch
+from explorer_index.worker.download import fetch, source_of
+from explorer_index.worker.parent import Parent
 
-if TYPE_CHECKING:
-    from explorer_index.worker.reference import Reference
-
-# Libraries print as they please, so the replies get standard output to themselves.
-_replies = os.fdopen(os.dup(1), "w", encoding="ascii")
-os.dup2(2, 1)
-_one_at_a_time = threading.Lock()
+signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to deal with
+_parent = Parent()
 
 
-def _send(**message: object) -> None:
-    with _one_at_a_time:
-        _replies.write(json.dumps(message) + "\n")
-        _replies.flush()
+def _export(model: str, revision: str | None) -> dict[str, Any]:
+    # Fetching comes before the slow import of torch, so that it can fail quickly.
+    folder, revision = fetch(model, revision, _parent.step)
+    _parent.step("Preparing the model (once)", 0, 4)
+    from explorer_index.worker.export import export
+
+    return asdict(export(model, revision, folder, _parent.step))
 
 
-def _step(task: str, done: int, total: int | None) -> None:
-    _send(step=[task, done, total])
+def _embed(recipe: dict[str, Any], gpu: str | None, texts: list[str], prefix: str) -> str:
+    return pack(_runner(Recipe(**recipe), gpu).embed(texts, prefix))
 
 
 @cache
-def _reference(recipe: Recipe) -> "Reference":
-    folder, _ = fetch(recipe.model, recipe.revision, _step)
-    from explorer_index.worker.reference import Reference
+def _runner(recipe: Recipe, gpu: str | None) -> Runner:
+    folder = source_of(recipe, _parent.step)
+    from explorer_index.worker.gpu import torch_runner
 
-    return Reference(recipe.model, folder, recipe.token_limit)
-
-
-def _run(request: dict[str, Any]) -> object:
-    if request["job"] == "embed":
-        reference = _reference(Recipe(**request["recipe"]))
-        return reference.embed(request["texts"], request["prefix"]).tolist()
-    # Fetching comes before the slow import of torch, so that it can fail quickly.
-    folder, revision = fetch(request["model"], request["revision"], _step)
-    _step("Preparing the model (once)", 0, 4)
-    from explorer_index.worker.export import export
-
-    return asdict(export(request["model"], revision, folder, _step))
+    return torch_runner(recipe, folder, gpu)
 
 
-for line in sys.stdin:
+def _require(gpu: str) -> None:
+    from explorer_index.worker.gpu import require
+
+    require(gpu)
+
+
+def _connect(address: str) -> bool:
+    from explorer_index.worker.ray_connection import connect, count
+
+    connect(address, _parent)
+    return count("GPU") > 0
+
+
+def _distribute(address: str, recipe: dict[str, Any], gpu: str | None, expected: str) -> None:
+    _connect(address)
+    from explorer_index.worker.ray_job import RayJob
+
+    RayJob(_parent, Recipe(**recipe), gpu, expected).run()
+
+
+_JOBS: dict[str, Any] = {
+    "export": _export,
+    "embed": _embed,
+    "require": _require,
+    "connect": _connect,
+    "distribute": _distribute,
+}
+
+for request in _parent.messages():
     try:
-        _send(result=_run(json.loads(line)))
-    except ModelError as error:
-        _send(error=str(error), passing=isinstance(error, ModelUnavailableError))
+        _parent.send(result=_JOBS[request.pop("job")](**request))
+    except EXPLAINED as error:
+        _parent.fail(error)

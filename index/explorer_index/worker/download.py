@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Iterator
 from fnmatch import fnmatch
 from json import JSONDecodeError
 from pathlib import Path
@@ -11,7 +12,7 @@ from urllib.request import getproxies
 from explorer_index.encoder import OnStep
 from explorer_index.errors import ModelError, ModelUnavailableError
 from explorer_index.model_cache import folder_revision
-from explorer_index.recipe import MODEL_CHOICES
+from explorer_index.recipe import MODEL_CHOICES, Recipe
 
 _ANSWER_SECONDS = 5
 # Settings, vocabularies and safetensors: no pickles, no code, no copies for other runtimes.
@@ -42,6 +43,23 @@ def fetch(model: str, revision: str | None, on_step: OnStep) -> tuple[Path, str]
             "internet, or set HF_ENDPOINT to a mirror or HTTPS_PROXY to a proxy."
         ) from error
     return folder, folder.name
+
+
+def source_of(recipe: Recipe, on_step: OnStep) -> Path:
+    """The folder of a model that has been used before. The hub is asked only if it has gone."""
+    kept = None
+    if not Path(recipe.model).is_absolute():
+        kept = _already_downloaded(recipe.model, recipe.revision)
+    return kept or fetch(recipe.model, recipe.revision, on_step)[0]
+
+
+def model_files(folder: Path) -> Iterator[Path]:
+    """What it takes to load the model in this folder."""
+    for path in folder.rglob("*"):
+        name = path.relative_to(folder).as_posix()
+        is_wanted = any(fnmatch(name, pattern) for pattern in _WANTED)
+        if is_wanted and path.is_file() and not any(fnmatch(name, other) for other in _UNWANTED):
+            yield path
 
 
 def _local_revision(folder: Path, expected: str | None) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any, ClassVar
 
 import numpy as np
 import torch
@@ -14,6 +15,11 @@ from explorer_index.recipe import MAX_TOKENS, MODEL_CHOICES
 
 
 class Reference:
+    loading: ClassVar[dict[str, Any]] = {
+        "attn_implementation": "eager",  # the only kind that exports
+        "dtype": torch.float32,  # some models load as bf16, which is slow on a CPU
+    }
+
     def __init__(self, name: str, folder: Path, token_limit: int | None = None) -> None:
         try:
             self.model = SentenceTransformer(
@@ -21,11 +27,7 @@ class Reference:
                 device="cpu",
                 local_files_only=True,
                 trust_remote_code=False,
-                model_kwargs={
-                    "attn_implementation": "eager",  # the only kind that exports
-                    "dtype": torch.float32,  # some models load as bf16, which is slow on a CPU
-                    "use_safetensors": True,
-                },
+                model_kwargs=self.loading | {"use_safetensors": True},
             ).eval()
         except Exception as error:
             cause = str(error).partition("\n")[0]
@@ -47,10 +49,17 @@ class Reference:
         parts = [windows(text, lambda part: self._fits(prefix + part)) for text in texts]
         flat = [part for text in parts for part in text]
         vectors = normalised(self.model.encode(flat, prompt=prefix, show_progress_bar=False))
-        groups = np.split(vectors, np.cumsum([len(text) for text in parts])[:-1])
-        return normalised([group.mean(axis=0) for group in groups])
+        return mean_of_windows(vectors, [len(text) for text in parts])
+
+    def close(self) -> None:
+        """The model goes with its process."""
 
     def _fits(self, text: str) -> bool:
         # The model cuts what it tokenizes, so a text that reaches the limit has been cut.
         ids = self.model.preprocess([text]).get("input_ids")
         return ids is None or bool(ids.numel() < self._token_limit)
+
+
+def mean_of_windows(vectors: Floats, counts: Sequence[int]) -> Floats:
+    """One vector a text, from those of its windows. `counts` says how many each text has."""
+    return normalised(np.add.reduceat(vectors, np.cumsum([0, *counts[:-1]])))
