@@ -14,6 +14,7 @@ from explorer.text.decoding import encoding_of
 # What a copy from a terminal or from a chat leaves around the text.
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 _FENCE = re.compile(r"^```\w*$", re.M)
+_CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0e-\x1a]")
 _SAMPLE_BYTES = 1 << 22
 _HEAD_CHARACTERS = 1 << 17
 
@@ -84,6 +85,12 @@ def decoded(document: Document, encoding: str | None) -> Iterator[TextDocument]:
         text.seek(0)
         is_fenced = head.lstrip("\ufeff\n").startswith("```")
         head = _without_debris(head, is_fenced)
+        if not head.strip():
+            raise NotPapers(
+                f"{document.name} is empty. Check that the export or download finished."
+            )
+        if len(_CONTROL_CHARACTERS.findall(head)) > len(head) / 50:
+            raise _binary(document)
         yield TextDocument(document.name, text, document.columns, head, is_fenced)
     except UnicodeError:
         raise SourceError(
@@ -104,10 +111,14 @@ def _encoding_of(document: Document) -> str:
         sample = sample[: next(ends, None)]
     encoding = encoding_of(sample)
     if encoding is None and b"\0" in sample:
-        raise NotPapers(f"{document.name} is binary data. Export the papers as RIS, BibTeX or CSV.")
+        raise _binary(document)
     if encoding is None:
         raise SourceError(
             f"{document.name} is in an encoding that cannot be told from its content. "
-            "Name it, as in --encoding big5, or save the file as UTF-8."
+            "Name it, as in --encoding cp1252, or save the file as UTF-8."
         )
     return encoding
+
+
+def _binary(document: Document) -> NotPapers:
+    return NotPapers(f"{document.name} is binary data. Export the papers as RIS, BibTeX or CSV.")

@@ -1,6 +1,5 @@
 """Tells an input's format from its content, and hands it to that format's reader."""
 
-import re
 from collections.abc import Callable, Iterator, Mapping
 from typing import BinaryIO
 
@@ -19,7 +18,7 @@ from explorer.formats import (
     xml_text,
 )
 from explorer.formats.columns import NO_COLUMNS
-from explorer.formats.document import Document, NotPapers, TextDocument, decoded
+from explorer.formats.document import Document, TextDocument, decoded
 from explorer.formats.record import Entry
 
 _BY_SIGNATURE: dict[bytes, Callable[[Document], Iterator[Entry]]] = {
@@ -41,7 +40,6 @@ _BY_TEXT: list[tuple[_Recogniser, Callable[[TextDocument], Iterator[Entry]]]] = 
     (markdown.is_markdown, markdown.read),
     (delimited.has_regular_rows, delimited.read),
 ]
-_CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0e-\x1a]")
 
 
 def read_entries(
@@ -65,10 +63,6 @@ def read_entries(
             yield from read_binary(document)
             return
     with decoded(document, encoding) as text:
-        if text.head.isspace() or not text.head:
-            raise NotPapers(f"{name} is empty. Check that the export or download finished.")
-        if len(_CONTROL_CHARACTERS.findall(text.head)) > len(text.head) / 50:
-            raise NotPapers(f"{name} is binary data. Export the papers as RIS, BibTeX or CSV.")
         read_text = next((read for recognise, read in _BY_TEXT if recognise(text)), pasted.read)
         yield from read_text(text)
 
