@@ -28,7 +28,7 @@ def mcp(context: Context, library: options.LibraryFolder = None) -> None:
     from explorer.mcp import serve
 
     with session(context, library) as run:
-        run.library.field_names()  # a mistyped folder fails now, not in the middle of a chat
+        run.library.papers(limit=1)  # a mistyped folder fails now, not in the middle of a chat
         if sys.stdin.isatty():
             tell("Waiting for an assistant; Ctrl-C stops. To set one up: paper-explorer mcp --help")
         # The SDK would first wait for another line of input, and there is nothing to save.

@@ -59,7 +59,9 @@ class MapJob:
                 self._progress, self._problem = None, problem
 
     def _computed(self) -> bytes:
-        command = [*WORKER, self._library.info().location]  # the sample's folder, if it answers
+        # The default library goes unnamed, so that the sample stands in for it there too.
+        folder = self._library.path
+        command = WORKER if folder == Library().path else [*WORKER, str(folder)]
         with self._turn:
             if self._is_stopped:
                 return b""

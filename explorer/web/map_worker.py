@@ -18,7 +18,7 @@ def _send(**status: object) -> None:
     sys.stdout.flush()
 
 
-def main(folder: str) -> None:
+def main(folder: str | None = None) -> None:
     if hasattr(os, "nice"):
         os.nice(10)  # searches come first
     try:
@@ -27,7 +27,7 @@ def main(folder: str) -> None:
             if not drawn.points:
                 raise ExplorerError(" ".join(["There is nothing to draw yet.", *drawn.notes]))
             about = {"areTopicsSaved": drawn.topics.saved, "notes": drawn.notes}
-            _send(map=map_data(drawn, library.papers()) | about)
+            _send(map=map_data(drawn, drawn._papers) | about)
     except ExplorerError as error:
         _send(problem=str(error))
     except (KeyboardInterrupt, BrokenPipeError):
@@ -35,4 +35,4 @@ def main(folder: str) -> None:
 
 
 if __name__ == "__main__":
-    main(sys.argv[1])
+    main(*sys.argv[1:])

@@ -205,6 +205,23 @@ def test_the_page_works_while_the_map_is_computed_or_has_failed(tab, server, sha
     expect(tab.locator(MAP)).to_be_visible()
 
 
+def test_what_is_only_sampled_of_a_large_library_is_said(tab, server):
+    def as_if_large(route):
+        answer = route.fetch().json()
+        if answer.get("map"):
+            answer["map"]["notes"] = ["The map shows a sample."]
+        elif answer.get("passing"):
+            answer |= {"count": 900_000, "notes": ["The counts are estimates."]}
+        route.fulfill(json=answer)
+
+    tab.route(re.compile("/page/(map|facets)$"), as_if_large)
+    tab.goto(f"{server.base_url}?where=year%3D2025")
+    expect(tab.locator("#map-status")).to_have_text("The map shows a sample.")
+    expect(tab.locator("#applied .count")).to_contain_text("900,000 of")
+    tab.locator("#facets button").first.click()
+    expect(tab.locator("#menu .note")).to_have_text("The counts are estimates.")
+
+
 def test_a_stopped_server_is_said_to_be_stopped(page, shared):
     page.route("**/page/list", lambda route: route.abort(), times=1)
     page.get_by_role("searchbox").fill(QUERY)

@@ -1,6 +1,7 @@
 """The server's life: other processes' changes, the map in the background, and Ctrl-C."""
 
 import json
+import os
 import shutil
 import signal
 import sys
@@ -10,7 +11,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from explorer.web import map_job
+from explorer import Library
+from explorer.web import map_job, map_worker
 from tests.web.serving import finished_map, ids_of, serving
 
 
@@ -90,6 +92,22 @@ def test_the_first_map_makes_the_topics(library):
         assert (drawn["ids"], drawn["titles"]) == (["only"], ["Moss grows on slate roofs."])
         where = f"topic={drawn['topic'][0]}"
         assert ids_of(server.post("/page/list", json={"where": where})) == ["only"]
+
+
+def test_the_map_needs_no_pass_over_the_whole_library(shared, monkeypatch, capsys):
+    for method in ("info", "papers", "field_names"):
+        monkeypatch.delattr(Library, method)
+    monkeypatch.delattr(os, "nice", raising=False)
+    map_worker.main(str(shared.path))
+    assert len(json.loads(capsys.readouterr().out.splitlines()[-1])["map"]["ids"]) == 63
+
+    echo = "import json, sys; print(json.dumps({'map': sys.argv[1:]}))"
+    monkeypatch.setattr(map_job, "WORKER", [sys.executable, "-c", echo])
+    for library, arguments in ((shared, [str(shared.path)]), (Library(), [])):
+        job = map_job.MapJob(library)
+        while "progress" in (status := json.loads(job.status("1").body)):
+            time.sleep(0.05)
+        assert status == {"map": arguments}
 
 
 def test_a_crashed_worker_is_reported_and_tried_again(shared, monkeypatch):

@@ -2,6 +2,7 @@
 
 import { byId, element, fill, folded, spoken, swatch, tally } from "../dom.js";
 import { known } from "./library.js";
+import { notes } from "./panel.js";
 import { current } from "./state.js";
 
 const SHORT_LIST = 10;
@@ -31,9 +32,11 @@ export function facetMenu(latest, toggle) {
   function draw() {
     const focused = list.querySelector(":focus")?.value;
     const wanted = folded(finder.value.trim());
-    const rows = (latest()?.values ?? []).filter((value) => folded(value.label).includes(wanted));
+    const { values: counted = [], caveats } = latest();
+    const rows = counted.filter((value) => folded(value.label).includes(wanted));
     fill(
       list,
+      notes(caveats),
       rows.map((value) => option(value, toggle)),
     );
     if (!rows.length) fill(list, element("p", { class: "quiet" }, "None here."));

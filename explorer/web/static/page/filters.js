@@ -9,6 +9,7 @@ import { ask } from "./server.js";
 import { current, go } from "./state.js";
 
 let facets = [];
+let caveats = []; // what the server says of these counts, such as that they are estimates
 let askedFor;
 let buttonsFor;
 
@@ -37,8 +38,9 @@ export async function showFilters(state) {
   }
   if (key !== askedFor) return;
   facets = answer.facets;
+  caveats = answer.notes.filter((note) => !known.overview.notes.includes(note));
   showButtons();
-  showApplied(state, answer.passing?.length);
+  showApplied(state, answer.passing && answer.count);
   redrawMenu();
   dimAllBut(answer.passing);
 }
@@ -49,7 +51,7 @@ function showButtons() {
   buttonsFor = String(fields);
   const opener = (label, menu) =>
     button(label, (event) => openMenu(event.currentTarget, menu()), { popovertarget: "menu" });
-  const facetOf = (name) => facets.find(({ field }) => field === name);
+  const facetOf = (name) => ({ ...facets.find(({ field }) => field === name), caveats });
   fill(
     byId("facets"),
     fields.map((field) =>
