@@ -12,7 +12,7 @@ from explorer.formats.record import Entry, Record
 
 _CLUTTER_SUFFIX = re.compile(
     r"\.(pyi?|pyc|ipynb|r|rmd|qmd|jl|m|[ch]|[ch]pp|cc|cu|rs|go|java|[jt]sx?|sh|bat|ps1|sql"  # code
-    r"|html?|css|toml|ya?ml|ini|cfg|conf|lock|log|out|err|bak|tmp|part|crdownload"
+    r"|html?|css|toml|ya?ml|ini|cfg|conf|lock|log|out|err|bak|tmp|part|crdownload|md5|sha\d+"
     r"|tex|sty|cls|bst|aux|bbl|bcf|blg|toc|fls|fdb_latexmk|synctex|typ"  # a manuscript
     r"|docx?|pptx?|od[tp]|rtf|rst|org|epub"
     r"|png|jpe?g|gif|svg|eps|tiff?|webp|heic|mp[34]|mov|wav"

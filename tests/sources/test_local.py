@@ -102,6 +102,7 @@ def test_clutter_is_no_paper_and_does_not_stop_a_sync(library, refs):
         "monday.txt": "Ask about the cluster.\n\nBook the train.\n",
         "notes 2024.txt": prose,
         "only-a-header.csv": "title,abstract\n",
+        "pubmed25n0006.xml.gz.md5": "MD5(pubmed25n0006.xml.gz)= 9ae0ea9e3c9c6e1b9b6252c8395efdc1",
         "results.csv": "run,loss\n1,0.3\n",
         "weights": bytes(range(256)),
     }
