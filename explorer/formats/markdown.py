@@ -166,19 +166,19 @@ def _table(lines: list[Line], document: TextDocument) -> Iterator[Entry]:
 
 
 def _paper(line: int, title: str, body: list[Line], document: TextDocument) -> Record:
-    draft = pasted.Draft(line, {"title": [_NUMBER.sub("", _plain(title))]})
+    paper = pasted.PartialPaper(line, {"title": [_NUMBER.sub("", _plain(title))]})
     for paragraph in paragraphs_of(_plain_lines(body), document.columns):
         text = paragraph.text
-        is_prose = "abstract" in draft.parts or text.endswith((".", "。")) or len(text) > 150
+        is_prose = "abstract" in paper.parts or text.endswith((".", "。")) or len(text) > 150
         if paragraph.field:
-            draft.add(paragraph.field, text)
-        elif "abstract" not in draft.parts and looks_like_names(text.rstrip(".")):
-            draft.add("authors", text)
+            paper.add(paragraph.field, text)
+        elif "abstract" not in paper.parts and looks_like_names(text.rstrip(".")):
+            paper.add("authors", text)
         elif is_prose and not (len(text) < 150 and year_in(text) and paragraph.line == line):
-            draft.add("abstract", text)
+            paper.add("abstract", text)
         else:
-            draft.add("note", text)
-    values = draft.values()
+            paper.add("note", text)
+    values = paper.values()
     if not str(values.get("url")).startswith("http"):
         values["url"] = next(
             filter(None, map(_address, [title, *(text for _, text in body)])), None

@@ -28,7 +28,7 @@ _PUBMED_PAGE = re.compile(r"\s*+1\. (?>[^\n]+?\. \d{4}[\w -]{0,12};\d).*?\nPMID:
 
 
 @dataclass
-class Draft:
+class PartialPaper:
     """A paper whose paragraphs are still being gathered."""
 
     line: int
@@ -62,7 +62,7 @@ def read_paragraphs(paragraphs: Sequence[Paragraph], document: TextDocument) -> 
     for item in _gather(paragraphs):
         yield (
             Record(rename(item.values(), document.columns), item.line)
-            if isinstance(item, Draft)
+            if isinstance(item, PartialPaper)
             else item
         )
 
@@ -72,7 +72,7 @@ def heading(text: str, line: int) -> Broken:
     return Broken(f"{text[:60]!r} is a heading; {advice}", line, harmless=True)
 
 
-def _gather(paragraphs: Sequence[Paragraph]) -> Iterator[Draft | Broken]:
+def _gather(paragraphs: Sequence[Paragraph]) -> Iterator[PartialPaper | Broken]:
     roles = _roles(paragraphs)
     prose = [p for p, role in zip(paragraphs, roles, strict=True) if role == "abstract"]
     blocks = sum(paragraph.after_gap for paragraph in paragraphs)
@@ -80,40 +80,42 @@ def _gather(paragraphs: Sequence[Paragraph]) -> Iterator[Draft | Broken]:
     gaps_part_papers = blocks > 1 + (roles[:1] == ["heading"]) and len(prose) < 3 * blocks
     # One abstract among many that opens with "1." or "Summary:" does not make a marked list.
     marks_part_papers = 5 * sum(map(_is_marked, paragraphs)) >= len(prose)
-    draft: Draft | None = None
+    paper: PartialPaper | None = None
     for paragraph, role in zip(paragraphs, roles, strict=True):
-        if draft and (role == "heading" or _starts_paper(paragraph, role, draft, gaps_part_papers)):
-            yield draft
-            draft = None
+        if paper and (role == "heading" or _starts_paper(paragraph, role, paper, gaps_part_papers)):
+            yield paper
+            paper = None
         if role == "heading":
             yield heading(paragraph.text, paragraph.line)
             continue
-        draft = draft or Draft(
+        paper = paper or PartialPaper(
             paragraph.line, is_marked=marks_part_papers and _is_marked(paragraph)
         )
-        draft.add(role, paragraph.text)
-    if draft:
-        yield draft
+        paper.add(role, paragraph.text)
+    if paper:
+        yield paper
 
 
 def _is_marked(paragraph: Paragraph) -> bool:
     return paragraph.is_numbered or paragraph.field in ("title", "abstract")
 
 
-def _starts_paper(paragraph: Paragraph, role: str, draft: Draft, gaps_part_papers: bool) -> bool:
+def _starts_paper(
+    paragraph: Paragraph, role: str, paper: PartialPaper, gaps_part_papers: bool
+) -> bool:
     if role == "title":
         # Labels may come in any order, as long as no gap lies between them.
-        is_late_label = paragraph.field and not paragraph.after_gap and "title" not in draft.parts
+        is_late_label = paragraph.field and not paragraph.after_gap and "title" not in paper.parts
         return paragraph.is_numbered or not (
-            is_late_label and (draft.is_marked or "abstract" not in draft.parts)
+            is_late_label and (paper.is_marked or "abstract" not in paper.parts)
         )
     if paragraph.field:
-        return role in draft.parts
+        return role in paper.parts
     if role != "abstract":
         return False
     if paragraph.is_numbered:
-        return "abstract" in draft.parts or draft.is_marked
-    if "abstract" not in draft.parts or draft.is_marked or _SECTION.match(paragraph.text):
+        return "abstract" in paper.parts or paper.is_marked
+    if "abstract" not in paper.parts or paper.is_marked or _SECTION.match(paragraph.text):
         return False
     return paragraph.after_gap or not gaps_part_papers
 

@@ -96,9 +96,8 @@ def _title(lines: list[_Line], declared: str) -> tuple[str, list[_Line]]:
     printed = " ".join(line.text for line in run).rstrip("∗*†‡ ")
     # The metadata is spelled better, but it may name the proceedings or the Word file instead.
     is_on_page = len(declared) > 15 and squash(declared) in squash("".join(n.text for n in lines))
-    return declared if is_on_page and not _IMPRINT.search(declared) else printed, lines[
-        start + len(run) :
-    ]
+    title = declared if is_on_page and not _IMPRINT.search(declared) else printed
+    return title, lines[start + len(run) :]
 
 
 def _authors(below_title: list[_Line], declared: str, page: str) -> list[str]:

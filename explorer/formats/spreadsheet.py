@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 ZIP_SIGNATURE = b"PK\x03\x04"
 XLS_SIGNATURE = b"\xd0\xcf\x11\xe0"
 _WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
+_ARCHIVE_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
 _CELL_ADDRESS = re.compile(rb'<(?:\w+:)?c [^<>]{0,80}?\br="([A-Z]+)(\d{1,12})"')
 
 
@@ -40,15 +41,7 @@ def read(document: Document) -> Iterator[Entry]:
         document.stream.seek(0)
         with CalamineWorkbook.from_filelike(document.stream) as workbook:
             sheets = {name: workbook.get_sheet_by_name(name) for name in workbook.sheet_names}
-    except (
-        CalamineError,
-        zipfile.BadZipFile,
-        zlib.error,
-        EOFError,
-        OSError,
-        RuntimeError,
-        ValueError,
-    ) as error:
+    except (CalamineError, *_ARCHIVE_ERRORS) as error:
         raise SourceError(
             f"{document.name} cannot be read as a workbook ({error}). "
             "Save it again as xlsx or CSV, without a password."

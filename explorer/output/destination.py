@@ -14,9 +14,7 @@ from explorer.errors import ExplorerError
 @contextmanager
 def open_export(path: str | Path, format: str) -> Iterator[TextIO]:  # noqa: A002
     """A UTF-8 stream to `path`. An older file stays as it is until the last line is written."""
-    # Without a byte order mark Excel reads the local code page; RIS and CSV specify CRLF.
-    encoding = "utf-8-sig" if format == "csv" else "utf-8"
-    newline = "\r\n" if format in ("csv", "ris") else "\n"
+    encoding, newline = encoding_and_newline(format)
     path = Path(path)
     try:
         if _is_stream(path):
@@ -24,8 +22,8 @@ def open_export(path: str | Path, format: str) -> Iterator[TextIO]:  # noqa: A00
                 yield stream
         else:
             with (
-                _replacing(Path(os.path.realpath(path))) as draft,
-                draft.open("x", encoding=encoding, newline=newline) as stream,
+                _replacing(Path(os.path.realpath(path))) as unfinished,
+                unfinished.open("x", encoding=encoding, newline=newline) as stream,
             ):
                 yield stream
                 stream.flush()
@@ -34,6 +32,12 @@ def open_export(path: str | Path, format: str) -> Iterator[TextIO]:  # noqa: A00
         raise  # the reader has seen enough, which is no failure
     except OSError as error:
         raise ExplorerError(f"Cannot write {path}: {_explain(error)}") from error
+
+
+def encoding_and_newline(format: str) -> tuple[str, str]:  # noqa: A002
+    """Without a byte order mark Excel reads the local code page; RIS and CSV specify CRLF."""
+    encoding = "utf-8-sig" if format == "csv" else "utf-8"
+    return encoding, "\r\n" if format in ("csv", "ris") else "\n"
 
 
 def _is_stream(path: Path) -> bool:
@@ -48,14 +52,14 @@ def _replacing(target: Path) -> Iterator[Path]:
     if target.exists() and not os.access(target, os.W_OK):
         # A rename would get past the protection that the user gave the file.
         raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
-    draft = target.with_name(f".paper-explorer-{os.urandom(6).hex()}.tmp")
+    unfinished = target.with_name(f".paper-explorer-{os.urandom(6).hex()}.tmp")
     try:
-        yield draft
+        yield unfinished
         if target.exists():
-            shutil.copymode(target, draft)
-        draft.replace(target)
+            shutil.copymode(target, unfinished)
+        unfinished.replace(target)
     finally:
-        draft.unlink(missing_ok=True)
+        unfinished.unlink(missing_ok=True)
 
 
 def _explain(error: OSError) -> str:

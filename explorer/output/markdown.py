@@ -6,6 +6,7 @@ from typing import TextIO
 from urllib.parse import quote
 
 from explorer.output.rows import Row, cells_of, label_of, one_line, text_of
+from explorer.output.showing import joined_names
 
 # CommonMark's inline markup, and GitHub's tables, strikethrough and maths.
 _INLINE_MARKUP = re.compile(r"[\\`*_\[\]<>|~$]|&(?=#?\w+;)")
@@ -34,9 +35,7 @@ def _list_item(row: Row) -> str:
     address = row["url"] or ""
     if row["doi"] and not _WEB_ADDRESS.match(address):
         address = f"https://doi.org/{quote(row['doi'])}"
-    # Given names may follow a comma, and then only a semicolon tells the people apart.
-    separator = "; " if any("," in name for name in row["authors"]) else ", "
-    details = (separator.join(row["authors"]), f"{text_of(row['venue'])} {text_of(row['year'])}")
+    details = (joined_names(row["authors"]), f"{text_of(row['venue'])} {text_of(row['year'])}")
     heading = f"**{_link(label_of(row), address)}**"
     item = "- " + " · ".join([heading, *filter(None, map(_escaped, details))]) + "\n"
     # The quotation mark also keeps a passage from opening a heading or a list.

@@ -33,5 +33,5 @@ def _parse(reply: BinaryIO) -> list[Entry]:
     if not reply.read().rstrip().endswith(b"</collection>"):
         raise ShortReplyError("it is cut off, or is not a collection")
     reply.seek(0)
-    entries = formats.read_entries(reply, "The ACL Anthology's reply", columns={}, encoding=None)
+    entries = formats.read_entries(reply, "The ACL Anthology's reply")
     return [replace(entry, line=None) for entry in entries]

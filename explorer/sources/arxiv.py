@@ -130,7 +130,7 @@ def _parse(start: int, reply: BinaryIO) -> _Page:
             raise ShortReplyError(f"it gave nothing after result {start:,}")
         return _Page([], total)
     reply.seek(0)
-    records = list(formats.read_entries(reply, "arXiv's reply", columns={}, encoding=None))
+    records = list(formats.read_entries(reply, "arXiv's reply"))
     if len(records) != len(entries):
         raise ShortReplyError(f"only {len(records)} of its {len(entries)} entries can be read")
     return _Page(list(map(_result, entries, records)), total)

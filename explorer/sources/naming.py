@@ -49,10 +49,8 @@ def _local_source(given: str, options: ReadOptions) -> Source | None:
     except (OSError, ValueError, RuntimeError):  # a query can be too long or odd for a file name
         return None
     # /dev/stdin may be a regular file today, but not the same one tomorrow.
-    if not (stat.S_ISREG(mode) or stat.S_ISDIR(mode)) or path.parent.as_posix() in (
-        "/dev",
-        "/dev/fd",
-    ):
+    is_device = path.parent.as_posix() in ("/dev", "/dev/fd")
+    if is_device or not (stat.S_ISREG(mode) or stat.S_ISDIR(mode)):
         name = "pipe" if path.name.isdigit() else path_to_text(path.name)
         return Source("pipe", path_to_text(path.absolute()), name, Extent.ONCE, options)
     # A link keeps its own name, so that `sync` follows it to wherever it points by then.

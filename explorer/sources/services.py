@@ -77,5 +77,3 @@ VIRTUAL_SITES = {
         "NeurIPS": "neurips.cc",
     }.items()
 }
-
-SERVICES = (ARXIV, OPENALEX, CROSSREF, SEMANTIC_SCHOLAR, ANTHOLOGY, ZOTERO, *VIRTUAL_SITES.values())

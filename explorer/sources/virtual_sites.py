@@ -32,7 +32,7 @@ def read_conference(source: Source, progress: OnProgress) -> Iterator[Entry]:
             row["paper_url"] = row.get("paper_url") or row["virtualsite_url"]
     # The reader of downloaded listings joins each oral with its poster.
     whole = io.BytesIO(json.dumps({"count": len(rows), "results": rows}).encode())
-    for entry in formats.read_entries(whole, source.name, columns={}, encoding=None):
+    for entry in formats.read_entries(whole, source.name):
         if isinstance(entry, Record):
             yield Record({**entry.values, "venue": site.name, "year": int(year)})
         else:

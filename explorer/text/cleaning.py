@@ -46,17 +46,8 @@ _COPYRIGHT = re.compile(
     r"|ABSTRACT FROM (?:AUTHOR|PUBLISHER)|Published by Elsevier|All rights reserved"
     r")"
 )
-_COPYRIGHT_HINTS = (
-    "©",
-    "Ⓒ",
-    "opyright",
-    "c) ",
-    "C) ",
-    "Psyc",
-    "ABSTRACT F",
-    "Elsevier",
-    "reserved",
-)
+# Looking for these first spares most abstracts the pattern.
+_COPYRIGHT_HINTS = ("©", "Ⓒ", "opyright", "c) ", "C) ", "Psyc", "ACT FROM", "Elsevier", "reserved")
 # EBSCO's notice, the longest in use, has about 600 characters.
 _LONGEST_NOTICE = 800
 _FILLER = re.compile(
@@ -89,12 +80,12 @@ def clean_characters(text: str) -> str:
 def clean_value(text: str) -> str:
     """For any field's value, since it leaves markup alone."""
     line = clean_characters(text)
-    return line if line == text else until_settled(clean_characters, line)
+    return line if line == text else _until_settled(clean_characters, line)
 
 
 def clean_text(text: str) -> str:
     """Prose without HTML, JATS and LaTeX markup. Maths, "%" and "<" survive."""
-    return until_settled(_without_markup, text)
+    return _until_settled(_without_markup, text)
 
 
 def clean_title(text: str) -> str:
@@ -104,11 +95,11 @@ def clean_title(text: str) -> str:
 
 def clean_abstract(text: str) -> str:
     """Also without a leading label and a copyright tail; empty if it only says there is none."""
-    abstract = until_settled(lambda text: _without_boilerplate(_without_markup(text)), text)
+    abstract = _until_settled(lambda text: _without_boilerplate(_without_markup(text)), text)
     return "" if len(abstract) < 60 and _FILLER.fullmatch(abstract) else abstract
 
 
-def until_settled(step: Callable[[str], str], text: str) -> str:
+def _until_settled(step: Callable[[str], str], text: str) -> str:
     """One layer of escaping often hides another, as in "&amp;lt;i&amp;gt;"."""
     for _ in range(_MAX_ROUNDS):
         previous, text = text, step(text)

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 from explorer.output.rows import text_of
-from explorer.output.showing import has_model_summary, link_of
+from explorer.output.showing import has_model_summary, joined_names, link_of
 from explorer.paper import Paper
 from explorer.results import Hit
 from explorer.web.rich_text import rich
@@ -19,7 +19,7 @@ _OPENING_CHARACTERS = 400
 
 def names_of(paper: Paper, most: int | None = None) -> str:
     names = paper.authors[:most]
-    joined = ("; " if any("," in name for name in names) else ", ").join(names)
+    joined = joined_names(names)
     return f"{joined} et al." if len(names) < len(paper.authors) else joined
 
 

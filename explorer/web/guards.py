@@ -46,9 +46,8 @@ def _refusal(scope: Scope) -> ASGIApp | None:
     host = headers.get("host", "")
     if not _OUR_HOST.fullmatch(host):  # a stranger's name can be made to point at this machine
         return failure("This server answers only to 127.0.0.1 and localhost.", 403)
-    is_foreign = headers.get("origin", f"http://{host}") != f"http://{host}" or headers.get(
-        "sec-fetch-site"
-    ) in ("cross-site", "same-site")
+    has_other_origin = headers.get("origin") not in (None, f"http://{host}")
+    is_foreign = has_other_origin or headers.get("sec-fetch-site") in ("cross-site", "same-site")
     is_link_to_page = scope["path"] == "/" and headers.get("sec-fetch-dest") == "document"
     if is_foreign and not is_link_to_page:
         return failure("This server does not answer other sites' pages.", 403)

@@ -8,6 +8,7 @@ from starlette.responses import Response
 from explorer.errors import UsageError
 from explorer.library import Library
 from explorer.output import exports
+from explorer.output.destination import encoding_and_newline
 from explorer.paper import Paper
 from explorer.web import cards, limits
 from explorer.web.asked import Asked
@@ -73,11 +74,10 @@ def export(library: Library, asked: Asked) -> Response:
     if form not in _EXPORT_FORMATS:
         raise UsageError(f"Cannot export as {form}. Choose from: {', '.join(_EXPORT_FORMATS)}.")
     papers = _papers(library, asked.texts("ids", limits.PAPERS))
-    # As in a file that `-o` writes: CRLF for RIS and CSV, and a byte order mark for Excel.
-    stream = io.StringIO(newline="\n" if form == "bibtex" else "\r\n")
+    encoding, newline = encoding_and_newline(form)
+    stream = io.StringIO(newline=newline)
     exports.write_papers((paper.to_dict() for paper in papers), form, stream)
-    data = stream.getvalue().encode("utf-8-sig" if form == "csv" else "utf-8")
-    return Response(data, media_type="application/octet-stream")
+    return Response(stream.getvalue().encode(encoding), media_type="application/octet-stream")
 
 
 def cite(library: Library, asked: Asked) -> object:

@@ -7,9 +7,9 @@ import time
 import pytest
 
 from explorer.sources.http import pacing
-from explorer.sources.services import SERVICES
 from explorer.sources.zotero import database
 from tests.sources.server import Server
+from tests.sources.settings import SERVICES
 
 
 class Clock:

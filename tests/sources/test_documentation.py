@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from explorer.sources.services import SERVICES
 from explorer.sources.venues import VENUES
+from tests.sources.settings import SERVICES
 
 PAGE = (Path(__file__).parents[2] / "docs/sources.md").read_text(encoding="utf-8")
 
