@@ -3,17 +3,20 @@
 from collections.abc import Callable, Collection, Sequence
 from contextlib import closing
 from copy import copy
+from functools import cache, lru_cache, partial
 from pathlib import Path
-from typing import Protocol
+from typing import Any, Protocol
 
 from explorer_index.arrays import Floats
 from explorer_index.errors import ModelError
 from explorer_index.model_cache import ModelCard, cached_card, folder_revision
-from explorer_index.onnx_runner import OnnxRunner
-from explorer_index.preparation import PREPARATIONS, Document
+from explorer_index.onnx_runner import OnnxRunner, load_tokenizer
+from explorer_index.preparation import PREPARATIONS, Document, Pieces
 from explorer_index.recipe import Recipe, new_recipe
 
 OnStep = Callable[[str, int, int | None], None]
+
+_REMEMBERED_WORDS = 100_000
 
 
 class Runner(Protocol):
@@ -21,13 +24,24 @@ class Runner(Protocol):
     def close(self) -> None: ...
 
 
+def _no_vocabulary(word: str) -> Sequence[int]:
+    raise ModelError("This recipe needs its model's vocabulary, and the encoder was given none.")
+
+
 class Encoder:
     """Turns queries and documents into unit vectors, by one recipe."""
 
-    def __init__(self, recipe: Recipe, scripts: Collection[str], runner: Runner) -> None:
+    def __init__(
+        self,
+        recipe: Recipe,
+        scripts: Collection[str],
+        runner: Runner,
+        pieces: Pieces = _no_vocabulary,
+    ) -> None:
         self.recipe = recipe
         self.scripts = scripts
         self._runner = runner
+        self._pieces = pieces
 
     def with_runner(self, runner: Runner) -> "Encoder":
         """The same recipe and preparation, on another runner."""
@@ -40,7 +54,8 @@ class Encoder:
 
     def encode_documents(self, documents: Sequence[Document]) -> Floats:
         prepare = PREPARATIONS[self.recipe.preparation]
-        return self._runner.embed(list(map(prepare, documents)), self.recipe.document_prefix)
+        texts = [prepare(document, self._pieces) for document in documents]
+        return self._runner.embed(texts, self.recipe.document_prefix)
 
     def close(self) -> None:
         self._runner.close()
@@ -62,15 +77,24 @@ def load_encoder(wanted: str | Recipe, on_step: OnStep) -> Encoder:
     if card.runtime == "torch":
         from explorer_index.worker_client import TorchRunner
 
-        return Encoder(recipe, card.scripts, TorchRunner(recipe, on_step))
+        tokenizer = cache(partial(load_tokenizer, card.folder))  # not every such model has one
+        return Encoder(recipe, card.scripts, TorchRunner(recipe, on_step), _pieces(tokenizer))
     try:
-        return Encoder(recipe, card.scripts, OnnxRunner(card.folder, recipe.token_limit))
+        runner = OnnxRunner(card.folder, recipe.token_limit)
     except Exception as error:  # onnxruntime and tokenizers have no narrower base class
         cause = str(error).partition("\n")[0]
         raise ModelError(
             f"The prepared model cannot be loaded ({cause}). Delete {card.folder}, and it will be "
             "prepared again."
         ) from error
+    return Encoder(recipe, card.scripts, runner, _pieces(lambda: runner.tokenizer))
+
+
+def _pieces(tokenizer: Callable[[], Any]) -> Pieces:
+    """Preparing runs on one core, so it must cost little beside embedding on all of them."""
+    return lru_cache(_REMEMBERED_WORDS)(
+        lambda word: tuple(tokenizer().encode(word, add_special_tokens=False).ids)
+    )
 
 
 def _exported(model: str, revision: str | None, on_step: OnStep) -> ModelCard:

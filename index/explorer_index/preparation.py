@@ -3,8 +3,11 @@
 Stored vectors depend on every detail here. Never change a preparation: add one under a new name.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from string import punctuation
 from typing import NamedTuple
+
+Pieces = Callable[[str], Sequence[int]]  # from a word to its tokens in the model's vocabulary
 
 
 class Document(NamedTuple):
@@ -20,28 +23,73 @@ _FUNCTION_WORDS_1 = frozenset(
     therefore these they this those through thus to upon us very via was we were what when where
     whether which while who will with within would""".split()  # noqa: SIM905
 )
+_TOKEN_BUDGET_1 = 160
 
 
-def _whole_1(document: Document) -> str:
-    return ". ".join(filter(None, document))
+def _whole_1(document: Document, _: Pieces) -> str:
+    return _joined_1(document.heading, document.body)
 
 
-def _content_words_1(document: Document) -> str:
+def _content_words_1(document: Document, _: Pieces) -> str:
     if not document.heading:
         # With no heading in plain prose, what is left is too unlike the questions people ask.
         return document.body
+    return _joined_1(document.heading, " ".join(_content_1(document.body)) or document.body)
+
+
+def _rarest_words_1(document: Document, pieces: Pieces) -> str:
+    """The content words, less their repeats and then the commonest, down to a budget of tokens.
+
+    Where a word stands does not decide whether it stays, so the end counts as much as the start.
+    """
+    heading, body = document
+    words = _content_1(body)
+    # Other scripts are spelt out a token a letter, which says nothing of how rare a word is.
+    is_foreign = 2 * len(body.encode("ascii", "ignore")) < len(body)
+    if not heading or not words or is_foreign:
+        return _content_words_1(document, pieces)
+    tokens = list(map(pieces, words))
+    room = _TOKEN_BUDGET_1 - sum(len(pieces(word)) for word in heading.split())
+    room = max(room, 2 * sum(map(len, tokens)) // 3, 1)  # a long text has more to say
+    kept = []
+    for place in _by_worth_1(words, tokens):
+        if room <= 0:
+            break
+        kept.append(place)
+        room -= len(tokens[place])
+    return _joined_1(heading, " ".join([words[place] for place in sorted(kept)]))
+
+
+def _by_worth_1(words: list[str], tokens: list[Sequence[int]]) -> list[int]:
+    """The words' places: first occurrences before second ones, and among those the rarest first."""
+    seen: dict[str, int] = {}
+    ranks = []
+    for word, ids in zip(words, tokens, strict=True):
+        bare = word.strip(punctuation).lower()
+        seen[bare] = occurrence = seen.get(bare, 0) + 1
+        # The vocabulary lists the commonest first. A formula or a link is long, and says little.
+        rarity = max(ids) / max(len(ids), 2) if ids else 0
+        ranks.append((occurrence, -rarity))
+    return sorted(range(len(words)), key=ranks.__getitem__)
+
+
+def _content_1(body: str) -> list[str]:
     # A word in capitals is a name ("IT", "US", vitamin "A") and is kept.
-    kept = [
+    return [
         word
-        for word in document.body.split()
+        for word in body.split()
         if (len(word) > 1 and word.isupper()) or word.rstrip(",").lower() not in _FUNCTION_WORDS_1
     ]
-    return _whole_1(Document(document.heading, " ".join(kept) or document.body))
 
 
-PREPARATIONS: dict[str, Callable[[Document], str]] = {
+def _joined_1(heading: str, body: str) -> str:
+    return ". ".join(filter(None, (heading, body)))
+
+
+PREPARATIONS: dict[str, Callable[[Document, Pieces], str]] = {
     "whole-1": _whole_1,
     "content-words-1": _content_words_1,
+    "rarest-words-1": _rarest_words_1,
 }
 
 

@@ -64,6 +64,6 @@ def new_recipe(model: str, revision: str, prompts: dict[str, str], max_tokens: i
     """The recipe that a new library gets for this model."""
     query, document = prefixes(model, prompts)
     if model == PRESETS["fast"]:
-        # Measured for this model only: it reads well without stop words, and past its usual 256.
-        return Recipe(model, revision, query, document, MAX_TOKENS, "content-words-1")
+        # Measured for this model only: it reads well from the rare words, and past its usual 256.
+        return Recipe(model, revision, query, document, MAX_TOKENS, "rarest-words-1")
     return Recipe(model, revision, query, document, min(max_tokens, MAX_TOKENS), "whole-1")

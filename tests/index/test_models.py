@@ -5,8 +5,10 @@ import os
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
 
 import numpy as np
+import onnx
 import pytest
 
 from explorer import ExplorerError, Library
@@ -14,7 +16,7 @@ from explorer_index import worker_client
 from explorer_index.arrays import normalised
 from explorer_index.encoder import load_encoder
 from explorer_index.errors import ModelError
-from explorer_index.model_cache import GRAPH_FILE, cached_card
+from explorer_index.model_cache import GRAPH_FILE, WEIGHTS_FILE, cached_card
 from explorer_index.recipe import PRESETS, Recipe, prefixes
 from tests.conftest import ROOT
 from tests.index.tiny_model import TEXTS
@@ -48,6 +50,28 @@ def test_a_vector_does_not_depend_on_its_batch(fast):
     together = fast.encode_queries([*TEXTS, "tides " * 300])
     alone = np.vstack([fast.encode_queries([text]) for text in TEXTS])
     np.testing.assert_allclose(together[:3], alone, atol=1e-6)
+
+
+def test_the_export_is_fused_and_suits_any_processor(fast):
+    graph = onnx.load(
+        cached_card(fast.recipe.model, fast.recipe.revision).folder / GRAPH_FILE
+    ).graph
+    assert sum(node.op_type == "MultiHeadAttention" for node in graph.node) == 6
+    assert {node.domain for node in graph.node} == {"", "com.microsoft"}
+    weights = [one for one in graph.initializer if one.data_type == onnx.TensorProto.INT8]
+    # Two products of a byte and such a weight fit the 16 bits that AVX2 sums them in.
+    assert max(abs(onnx.numpy_helper.to_array(one).astype(int)).max() for one in weights) <= 64
+
+
+def test_an_export_that_was_never_optimised_is_not_used(fast, tmp_path, monkeypatch):
+    card = cached_card(fast.recipe.model, fast.recipe.revision)
+    monkeypatch.setenv("PAPER_EXPLORER_CACHE", str(tmp_path))
+    card.folder.mkdir(parents=True)
+    for names, is_used in [([GRAPH_FILE], False), ([GRAPH_FILE, WEIGHTS_FILE], True)]:
+        for name in names:
+            (card.folder / name).touch()
+        replace(card, sizes=dict.fromkeys(names, 0)).write(card.folder)
+        assert bool(cached_card(card.model, card.revision)) == is_used
 
 
 def test_tiny_models_and_the_fast_one_agree_with_sentence_transformers(fast, tmp_path, monkeypatch):
@@ -87,7 +111,7 @@ def _a_damaged_export_is_made_again(library, folder, expected):
     library.close()
     card = cached_card(str(folder), None)
     assert card.runtime == "int8"
-    os.truncate(card.folder / GRAPH_FILE, 1000)
+    os.truncate(card.folder / WEIGHTS_FILE, 1000)
     assert least_cosine(library.embed(TEXTS), expected["queries"]) > 0.999
 
     library.close()
