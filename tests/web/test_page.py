@@ -215,7 +215,7 @@ def test_what_is_only_sampled_of_a_large_library_is_said(tab, server):
         route.fulfill(json=answer)
 
     tab.route(re.compile("/page/(map|facets)$"), as_if_large)
-    tab.goto(f"{server.base_url}?where=year%3D2025")
+    tab.goto(f"{server.base_url}#where=year%3D2025")
     expect(tab.locator("#map-status")).to_have_text("The map shows a sample.")
     expect(tab.locator("#applied .count")).to_contain_text("900,000 of")
     tab.locator("#facets button").first.click()
