@@ -1,14 +1,11 @@
 """`map`: the papers as points on a plane, with their topics and the names to write there."""
 
-import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-import numpy as np
-
-from explorer.landscape.labels import Label, finer_labels, narrowed, topic_labels
-from explorer.landscape.layout_file import Layout, read_layout, write_layout
+from explorer.landscape.kept_layout import current_layout, points_of_part
+from explorer.landscape.labels import Label, narrowed, topic_labels
 from explorer.landscape.partition import (
     NOT_SAVED,
     Partition,
@@ -22,13 +19,7 @@ from explorer.landscape.topics import Topics, describe
 from explorer.paper import Paper
 from explorer.snapshot import Reader
 from explorer.store.filters import rows_passing
-from explorer.store.papers import IN_LIST, as_list
-from explorer_index.arrays import Floats, Rows
-
-# Placing shows no new subject as a cluster of its own, so after this much change all is redrawn.
-_MOST_CHANGED_SHARE = 0.2
-_FEW_CHANGES = 5
-_NOT_KEPT = "The layout could not be kept in the library's cache, so it is worked out each time."
+from explorer_index.arrays import Floats
 
 
 @dataclass(frozen=True)
@@ -77,11 +68,11 @@ def paper_map(reader: Reader, where: Sequence[str]) -> Map:
         partition = saved or save_if_first(whole, new_partition(whole))
         if not partition.is_saved:
             notes.append(NOT_SAVED)
-        layout = _current_layout(whole, partition, notes)
+        layout = current_layout(whole, partition, notes)
         points = layout.points
         if part is not whole:
             partition = (saved and saved_partition(part)) or carried_over(partition, whole, part)
-            points = _points_of_part(part, whole, points)
+            points = points_of_part(part, whole, points)
         return _drawn(part, partition, points, layout.labels, notes)
 
 
@@ -101,60 +92,3 @@ def _drawn(
             for paper, topic in zip(survey.papers, topics, strict=True)
         ],
     )
-
-
-def _current_layout(survey: Survey, partition: Partition, notes: list[str]) -> Layout:
-    """The cached layout, brought up to the survey and put in its order."""
-    folder, space = survey.snapshot.folder, survey.snapshot.space
-    assert space is not None
-    layout = cached = read_layout(folder, space.token)
-    keys = _keys(survey)
-    if layout is None or not np.array_equal(layout.keys, keys):
-        layout = _updated(layout, survey, keys)
-    if layout.labelled_for != (digest := _digest(partition)):
-        labels = tuple(finer_labels(survey, partition, layout.points))
-        layout = replace(layout, labels=labels, labelled_for=digest)
-    if layout is not cached and not write_layout(folder, space.token, layout):
-        notes.append(_NOT_KEPT)
-    return layout
-
-
-def _updated(before: Layout | None, survey: Survey, keys: Rows) -> Layout:
-    from explorer.landscape.layout import lay_out, place
-
-    progress = survey.snapshot.progress
-    if before is not None:
-        _, known, source = np.intersect1d(keys, before.keys, return_indices=True)
-        changes = before.changes + max(len(keys), len(before.keys)) - len(known)
-        if changes <= max(_MOST_CHANGED_SHARE * len(keys), min(_FEW_CHANGES, len(known) // 2)):
-            points = np.empty((len(keys), 2), dtype=np.float32)
-            points[known] = before.points[source]
-            if len(new := np.setdiff1d(np.arange(len(keys)), known)):
-                vectors = survey.vectors
-                points[new] = place(vectors[new], vectors[known], points[known], progress)
-            return replace(before, keys=keys, points=points, changes=changes)
-    return Layout(keys, lay_out(survey.features, progress))
-
-
-def _points_of_part(part: Survey, whole: Survey, laid_out: Floats) -> Floats:
-    """Papers outside the whole library's sample are placed among those in it."""
-    _, known, source = np.intersect1d(part.rows, whole.rows, return_indices=True)
-    points = np.empty((len(part), 2), dtype=np.float32)
-    points[known] = laid_out[source]
-    if len(new := np.setdiff1d(np.arange(len(part)), known)):
-        from explorer.landscape.layout import place
-
-        points[new] = place(part.vectors[new], whole.vectors, laid_out, part.snapshot.progress)
-    return points
-
-
-def _keys(survey: Survey) -> Rows:
-    """A paper keeps its place while it keeps its text, whatever else about it changes."""
-    query = f"SELECT row, paper, text_digest FROM rows WHERE row {IN_LIST}"
-    found = survey.snapshot.db.execute(query, [as_list(survey.rows)])
-    keys = {row: paper ^ int.from_bytes(digest[:7]) for row, paper, digest in found}
-    return np.array([keys[row] for row in survey.rows.tolist()], dtype=np.int64)
-
-
-def _digest(partition: Partition) -> str:
-    return hashlib.sha256(ascii(partition.names).encode()).hexdigest()
