@@ -39,7 +39,7 @@ def _draw_rule(page: Page, heading: str) -> None:
 def _draw_missing(page: Page, hit: Missing, lead: str) -> None:
     indent, (best, *others) = " " * len(lead), hit.passages
     draw_hit(page, hit, lead)
-    if hit.named:
+    if hit._is_named:
         page.paragraph("The draft uses its name.", indent, "yellow")
     if hit.key:
         page.paragraph(f"Already in your bibliography, as {hit.key}.", indent, "yellow")

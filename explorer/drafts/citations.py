@@ -7,18 +7,17 @@ from typing import Any
 
 from explorer.drafts.draft import Place
 from explorer.output import bibtex
-from explorer.paper import Paper
 from explorer.results import Hit
 
 
 @dataclass(frozen=True, kw_only=True)
 class Suggestion(Hit):
     cited: bool  # anywhere in the draft, in any version
-    named: bool  # the passage uses the name that the paper coined
     key: str | None  # its cite key, if the bibliography has it
+    _is_named: bool = field(repr=False)  # the passage uses the name that the paper coined
 
     def to_dict(self) -> dict[str, Any]:
-        return super().to_dict() | {"cited": self.cited, "named": self.named, "key": self.key}
+        return super().to_dict() | {"cited": self.cited, "key": self.key}
 
 
 @dataclass(frozen=True)
@@ -53,7 +52,6 @@ class Missing(Suggestion):
 class Citations:
     missing: list[Missing]  # the few uncited papers that matter most, each once
     passages: list[Passage]
-    own_paper: Paper | None  # the draft itself, if the library has it
     notes: list[str]
     _keys_in_use: list[str] = field(repr=False)  # a new entry must not take one of these
     _files: list[Path] = field(repr=False)  # the draft, its inputs and its bibliographies
@@ -78,6 +76,5 @@ class Citations:
         return {
             "missing": [hit.to_dict() for hit in self.missing],
             "passages": [passage.to_dict() for passage in self.passages],
-            "own_paper": self.own_paper and self.own_paper.to_dict(),
             "notes": self.notes,
         }

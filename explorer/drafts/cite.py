@@ -57,4 +57,4 @@ def cite(
     in_use = [*draft.keys, *(key for entry in bibliography.entries for key in keys_of(entry))]
     on_subject = {papers[row].id: cosine for row, cosine in matches.on_subject.items()}
     missing = most_missed(claims, passages, on_subject)
-    return Citations(missing, passages, own_paper, draft.notes, in_use, draft.files)
+    return Citations(missing, passages, draft.notes, in_use, draft.files)

@@ -1,6 +1,7 @@
 """The files that a draft names. It may be someone else's, so it reaches only into its folder."""
 
 import os
+from codecs import BOM_UTF8
 from collections.abc import Iterable
 from dataclasses import dataclass
 from io import BytesIO
@@ -54,6 +55,8 @@ def bytes_of(path: Path, name: str) -> bytes:
 
 
 def text_of(content: bytes, name: str) -> str:
+    if not content.removeprefix(BOM_UTF8).strip():
+        return ""  # no fault in itself: a section may be still to write
     try:
         with decoded(Document(name, BytesIO(content), {}), None) as document:
             text = document.stream.read(MAX_CHARACTERS + 1)

@@ -100,9 +100,6 @@ def _add_block(draft: Draft, lines: list[Line]) -> None:
 def _read_settings(draft: Draft, front_matter: str) -> None:
     for setting in _SETTING.finditer(front_matter):
         name, value = setting[1], setting[2].strip().strip("\"'")
-        place = (
-            Place(2 + front_matter.count("\n", 0, setting.start())) if name == "abstract" else None
-        )
         if name == "title":
             draft.title = " ".join(value.split())
         elif name == "bibliography":
@@ -111,7 +108,8 @@ def _read_settings(draft: Draft, front_matter: str) -> None:
         elif name == "nocite":
             with_citations(draft, f"[{value.strip('[]')}]", Place(1))
             draft.cite(["*"] if "@*" in value else [], Place(1))
-        elif place and not draft.abstract:
+        elif name == "abstract" and not draft.abstract:
+            line = 2 + front_matter.count("\n", 0, setting.start())
             draft.add_heading(name)
-            draft.add_paragraph(list(_lines(draft, setting[2], place.line)))
+            draft.add_paragraph(list(_lines(draft, setting[2], line)))
             draft.add_heading("")

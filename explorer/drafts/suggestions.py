@@ -36,7 +36,7 @@ def suggestions(
             shown.append(paper)
             [hit] = hits_of(snapshot, [replace(candidate, close=True)], explain=False)
             is_cited = cited.has(candidate.row, paper)
-            yield Suggestion(**vars(hit), cited=is_cited, named=named, key=key)
+            yield Suggestion(**vars(hit), cited=is_cited, key=key, _is_named=named)
 
 
 def _is_named(snapshot: Snapshot, paper: Paper, text: str) -> bool:

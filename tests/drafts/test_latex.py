@@ -147,3 +147,9 @@ def test_any_markup_gives_a_report_or_a_clear_error(shelf, write):
                 assert 1 <= passage.line <= source.count("\n") + 1
 
     check()
+
+
+def test_an_empty_input_is_no_fault(shelf, write):
+    write("later.tex", "\n")
+    report = shelf.cite(write("a.tex", f"\\input{{later}}\n{MOSS}."))
+    assert (texts(report), report.notes) == ([f"{MOSS}."], [])

@@ -77,7 +77,7 @@ $$
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_plain_text_may_be_indented_and_hold_percentages(shelf, write, encoding):
-    sentence = f"In 95% of the naïve cases: {MOSS}."
+    sentence = f"In 95% of the “dry” cases – à la Müller: {MOSS}."
     report = shelf.cite(write("a.txt", f"Introduction\r\n\r\n\t{sentence}\r\n".encode(encoding)))
     assert [(passage.line, passage.text) for passage in report.passages] == [(3, sentence)]
 
@@ -108,7 +108,7 @@ def test_a_pdf_is_read_by_pages_and_its_references_count(shelf, write):
     report = shelf.cite(write("a.pdf", pdf(first, second, [])))
     assert texts(report) == [f"{ICE}.", f"{MOSS}, and wakes after rain.", f"{BEES}."]
     assert [(passage.page, passage.line) for passage in report.passages] == [(1, 5), (1, 7), (2, 4)]
-    assert (report.own_paper.id, missing(report)) == ("ice", ["bees"])
+    assert ("(ice). It is not suggested" in notes(report), missing(report)) == (True, ["bees"])
     assert "1 page with no text" in notes(report)
 
 

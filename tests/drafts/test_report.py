@@ -40,10 +40,7 @@ def test_a_claim_with_no_source_matters_more_than_one_with_another(shelf):
 
 def test_a_method_that_is_named_and_not_cited_comes_first(shelf):
     report = shelf.cite(text=f"{MOSS}.\n\nOur strongest baseline throughout remains SkyCompass.")
-    assert [(hit.paper.id, hit.named) for hit in report.missing] == [
-        ("bees", True),
-        ("moss", False),
-    ]
+    assert [hit.paper.id for hit in report.missing] == ["bees", "moss"]
 
 
 def test_only_a_few_papers_are_missing_however_many_came_up(library):
@@ -77,7 +74,7 @@ def test_the_drafts_own_paper_is_pointed_out_once_and_not_suggested(shelf, openi
         {"id": "own", "title": "Waking desert moss after a drought", "abstract": OWN_ABSTRACT}
     )
     report = shelf.cite(text=f"{opening}\n\n{MOSS}.")
-    assert report.own_paper.id == "own"
+    assert "(own). It is not suggested" in notes(report)
     assert notes(report).count("own paper") == 1
     assert missing(report) == list(cited(report)) == ["moss"]
 
@@ -85,7 +82,7 @@ def test_the_drafts_own_paper_is_pointed_out_once_and_not_suggested(shelf, openi
 def test_quoting_one_sentence_does_not_make_a_paper_the_drafts_own(shelf):
     shelf.add({"id": "other", "title": "Waking moss", "abstract": OWN_ABSTRACT})
     report = shelf.cite(text=OWN_ABSTRACT.split(". ")[1])
-    assert (report.own_paper, missing(report)) == (None, ["other"])
+    assert ("own paper" in notes(report), missing(report)) == (False, ["other"])
 
 
 @pytest.mark.parametrize("mode", ["hybrid", "semantic", "keyword"])
