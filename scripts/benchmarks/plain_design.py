@@ -1,44 +1,44 @@
 """The plain design: all-MiniLM-L6-v2 with sentence-transformers' defaults and a flat FAISS index.
 
-plain_design.py add FOLDER PAPERS.jsonl.gz
-plain_design.py search FOLDER QUERY
-plain_design.py related FOLDER ID
+It is a contestant of side_by_side.py, and for the ranking benchmarks a command:
+
 plain_design.py embed VECTORS.npy < one-text-a-line
 """
 
-import gzip
 import json
 import sys
 from pathlib import Path
 
 import numpy as np
+from contestants import MODEL, Found, Search
 from sentence_transformers import SentenceTransformer
 
-command, place = sys.argv[1], Path(sys.argv[2])
-model = SentenceTransformer("sentence-transformers/all-MiniLM-L6-v2")
+model = SentenceTransformer(MODEL)
 
-if command == "embed":
-    np.save(place, model.encode([line.strip() for line in sys.stdin], normalize_embeddings=True))
-    sys.exit()
 
-import faiss  # noqa: E402 - `embed` must also run where FAISS and torch clash
+def add(folder: Path, papers: dict[str, str]) -> None:
+    import faiss  # only here and in `load`: `embed` must also run where FAISS and torch clash
 
-if command == "add":
-    with gzip.open(sys.argv[3]) as file:
-        papers = [json.loads(line) for line in file]
-    texts = [f"{paper['title']}. {paper['abstract']}" for paper in papers]
-    vectors = model.encode(texts, normalize_embeddings=True)
+    vectors = model.encode(list(papers.values()), normalize_embeddings=True)
     index = faiss.IndexFlatIP(vectors.shape[1])
     index.add(vectors)
-    place.mkdir(parents=True)
-    faiss.write_index(index, str(place / "index.faiss"))
-    (place / "papers.json").write_text(json.dumps(papers), encoding="ascii")
-else:
-    papers = json.loads((place / "papers.json").read_bytes())
-    query = sys.argv[3]
-    if command == "related":
-        query = next(f"{p['title']}. {p['abstract']}" for p in papers if p["id"] == query)
-    index = faiss.read_index(str(place / "index.faiss"))
-    scores, rows = index.search(model.encode([query], normalize_embeddings=True), 10)
-    for score, row in zip(scores[0], rows[0], strict=True):
-        print(f"{score:.2f} {papers[row]['title']}")
+    faiss.write_index(index, str(folder / "index.faiss"))
+    (folder / "papers.json").write_text(json.dumps(list(papers.items())), encoding="ascii")
+
+
+def load(folder: Path) -> Search:
+    import faiss
+
+    papers = json.loads((folder / "papers.json").read_bytes())
+    index = faiss.read_index(str(folder / "index.faiss"))
+
+    def search(query: str, limit: int) -> Found:
+        _, rows = index.search(model.encode([query], normalize_embeddings=True), limit)
+        return [papers[row] for row in rows[0]]
+
+    return search
+
+
+if __name__ == "__main__":
+    texts = [line.strip() for line in sys.stdin]
+    np.save(sys.argv[2], model.encode(texts, normalize_embeddings=True))

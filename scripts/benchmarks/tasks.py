@@ -49,18 +49,17 @@ class Bench:
 
     def library(self, corpus: str, model: str = "fast") -> Library:
         library = Library(self.work / model / corpus)
-        unlabelled = (
-            {name: value for name, value in record.items() if name not in _LABELS}
-            for record in self.records(corpus)
-        )
-        report = library.add(unlabelled, model=model)
+        report = library.add(map(unlabelled, self.records(corpus)), model=model)
         if library.info().pending:
             raise SystemExit("\n".join(report.notes))
         return library
 
     def task(self, name: str) -> Task:
         if name.startswith("ICLR"):
-            return _keyword_task(self.records("iclr2024"), is_related=name == "ICLR related")
+            papers = self.records("iclr2024")
+            if name == "ICLR related":
+                return Task("iclr2024", _keyword_neighbours(papers), is_related=True)
+            return Task("iclr2024", keyword_queries(papers))
         corpus, _, split = name.lower().partition(" ")
         suffix = f"-{split}" if split else ""
         grades: defaultdict[str, Grades] = defaultdict(dict)
@@ -91,22 +90,31 @@ def read_lines(path: Path) -> list[Record]:
         return [json.loads(line) for line in file]
 
 
-def _keyword_task(papers: list[Record], is_related: bool) -> Task:
+def unlabelled(record: Record) -> Record:
+    return {name: value for name, value in record.items() if name not in _LABELS}
+
+
+def keyword_queries(papers: list[Record], fewest: int = 5) -> list[tuple[str, Grades]]:
+    """The authors' keywords that `fewest` papers to 3% of them share, each with those papers."""
+    rare = _rare_keywords(papers)
+    return [(word, dict.fromkeys(ids, 1)) for word, ids in rare.items() if len(ids) >= fewest]
+
+
+def _keyword_neighbours(papers: list[Record]) -> list[tuple[str, Grades]]:
+    neighbours: dict[str, set[str]] = {paper["id"]: set() for paper in papers}
+    for ids in _rare_keywords(papers).values():
+        for identifier in ids:
+            neighbours[identifier] |= ids - {identifier}
+    return [(one, dict.fromkeys(ids, 1)) for one, ids in neighbours.items() if len(ids) >= 3]
+
+
+def _rare_keywords(papers: list[Record]) -> dict[str, set[str]]:
+    """The ids of the papers that have each keyword, as it was first spelled."""
     having: defaultdict[str, set[str]] = defaultdict(set)
     spelling: dict[str, str] = {}
     for paper in papers:
         for keyword in paper["keywords"]:
             bare = re.sub(r"\(.*?\)|\[.*?\]", "", keyword.lower())
             if normal := " ".join(re.sub(r"[\W_]+", " ", bare).split()).removesuffix("s"):
-                having[normal].add(paper["id"])
-                spelling.setdefault(normal, keyword)
-    rare = {word: ids for word, ids in having.items() if len(ids) <= 0.03 * len(papers)}
-    if not is_related:
-        topics = [(spelling[w], dict.fromkeys(ids, 1)) for w, ids in rare.items() if len(ids) >= 5]
-        return Task("iclr2024", topics)
-    neighbours: dict[str, set[str]] = {paper["id"]: set() for paper in papers}
-    for ids in rare.values():
-        for identifier in ids:
-            neighbours[identifier] |= ids - {identifier}
-    cases = [(one, dict.fromkeys(ids, 1)) for one, ids in neighbours.items() if len(ids) >= 3]
-    return Task("iclr2024", cases, is_related=True)
+                having[spelling.setdefault(normal, keyword)].add(paper["id"])
+    return {word: ids for word, ids in having.items() if len(ids) <= 0.03 * len(papers)}
