@@ -78,6 +78,8 @@ class OnnxRunner:
     @cached_property
     def _packed_session(self) -> Any:
         """Copying the weights into this processor's order repays a batch, but not one query."""
+        if not (self._folder / GRAPH_FILE).exists():  # the cache was cleared under a server
+            return self._session
         return _load_graph(self._folder, packed=True)
 
     def _embed_one(self, session: Any, prefix: str, text: str) -> Floats:

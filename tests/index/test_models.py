@@ -17,6 +17,7 @@ from explorer_index.arrays import normalised
 from explorer_index.encoder import load_encoder
 from explorer_index.errors import ModelError
 from explorer_index.model_cache import GRAPH_FILE, WEIGHTS_FILE, cached_card
+from explorer_index.onnx_runner import OnnxRunner
 from explorer_index.recipe import PRESETS, Recipe, prefixes
 from tests.conftest import ROOT
 from tests.index.tiny_model import TEXTS
@@ -50,6 +51,13 @@ def test_a_vector_does_not_depend_on_its_batch(fast):
     together = fast.encode_queries([*TEXTS, "tides " * 300])
     alone = np.vstack([fast.encode_queries([text]) for text in TEXTS])
     np.testing.assert_allclose(together[:3], alone, atol=1e-6)
+
+
+def test_a_loaded_model_outlives_its_files(fast, tmp_path):
+    export = cached_card(fast.recipe.model, fast.recipe.revision).folder
+    runner = OnnxRunner(shutil.copytree(export, tmp_path / "export"), 512)
+    shutil.rmtree(tmp_path / "export", ignore_errors=True)
+    np.testing.assert_allclose(runner.embed(TEXTS, ""), fast.encode_queries(TEXTS), atol=1e-6)
 
 
 def test_the_export_is_fused_and_suits_any_processor(fast):
