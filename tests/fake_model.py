@@ -18,7 +18,8 @@ from explorer_index.recipe import PRESETS, Recipe
 
 DOCUMENT = "document: "
 
-devices.likely_gpu = lambda: None  # the tests go the same way on a machine that has one
+# The tests go the same way on a machine that has a GPU.
+likely_gpu, devices.likely_gpu = devices.likely_gpu, lambda: None
 
 
 @cache

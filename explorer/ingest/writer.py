@@ -44,7 +44,7 @@ class Writer:
         keyword_files.publish(self.db, self.folder, self.progress, anew=anew)
         if embed:
             self._embed_if_possible(report)
-        topics.join_nearest(self.db)
+        topics.join_nearest(self.db, self.progress)
         vector_files.publish(self.db, self.folder, anew=anew)
         report.papers = revisions.current(self.db).papers
         return report

@@ -9,17 +9,24 @@ from explorer_index.devices import ClusterError
 from explorer_index.worker.parent import Parent
 from explorer_index.worker_client import NO_TELEMETRY
 
-_ANSWER_SECONDS = 15
+_ANSWER_SECONDS = 60
+# Where something other than Ray answers, Ray would go on trying for minutes.
+_ONE_TRY = {
+    "RAY_gcs_server_port_wait_time_s": "1",
+    "RAY_nums_py_gcs_reconnect_retry": "1",
+    "RAY_py_gcs_connect_timeout_s": "5",
+}
 
 
 def connect(address: str, parent: Parent) -> None:
     if address == "local":
         os.environ["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0"  # on any system: only on loopback
+    else:
+        os.environ.update(_ONE_TRY | dict(os.environ))
     import ray
 
     if ray.is_initialized():
         return
-    # Where something else answers, Ray goes on trying for minutes.
     impatience = threading.Timer(_ANSWER_SECONDS, _give_up, [address, parent])
     if address != "local":
         impatience.start()

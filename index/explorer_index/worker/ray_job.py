@@ -6,6 +6,7 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import islice
 from typing import Any
 
 import pyarrow
@@ -26,6 +27,8 @@ from explorer_index.worker.ray_connection import count
 _ACTORS_PER_GPU = 2
 _FRUITLESS_STARTS = 3
 _WATCH_SECONDS = 10
+# Ray Data keeps statistics of every batch for as long as a pipeline runs.
+_BATCHES_PER_PIPELINE = 20_000
 
 
 class RayJob:
@@ -51,7 +54,7 @@ class RayJob:
         threading.Thread(target=self._watch_size, daemon=True).start()
         while True:
             try:
-                for row in self._pipeline():
+                for row in islice(self._pipeline(), _BATCHES_PER_PIPELINE):
                     self._pass_on(json.loads(row["answer"]))
             except EXPLAINED:
                 raise
