@@ -41,6 +41,7 @@ class TextDocument:
     columns: Mapping[str, str]
     head: str
     is_fenced: bool  # the whole of it is a Markdown code block
+    guessed_encoding: str | None  # None for Unicode, and for one that the user named
 
     def lines(self) -> Iterator[str]:
         """Each line with its ending. One past the record limit is cut just beyond that limit."""
@@ -72,7 +73,10 @@ def _without_debris(text: str, is_fenced: bool) -> str:
 @contextmanager
 def decoded(document: Document, encoding: str | None) -> Iterator[TextDocument]:
     """The document as text. Its stream stays open afterwards."""
-    encoding = encoding or _encoding_of(document)
+    guessed = None
+    if not encoding:
+        encoding = _encoding_of(document)
+        guessed = None if encoding.startswith("utf") else encoding
     try:
         text = io.TextIOWrapper(document.stream, encoding)
     except LookupError:
@@ -91,7 +95,7 @@ def decoded(document: Document, encoding: str | None) -> Iterator[TextDocument]:
             )
         if len(_CONTROL_CHARACTERS.findall(head)) > len(head) / 50:
             raise _binary(document)
-        yield TextDocument(document.name, text, document.columns, head, is_fenced)
+        yield TextDocument(document.name, text, document.columns, head, is_fenced, guessed)
     except UnicodeError:
         raise SourceError(
             f"{document.name} is not valid {encoding} throughout. Name its encoding, "

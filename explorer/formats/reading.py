@@ -1,6 +1,7 @@
 """Tells an input's format from its content, and hands it to that format's reader."""
 
 from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
 from typing import BinaryIO
 
 from explorer.formats import (
@@ -19,7 +20,7 @@ from explorer.formats import (
 )
 from explorer.formats.columns import NO_COLUMNS
 from explorer.formats.document import Document, TextDocument, decoded
-from explorer.formats.record import Entry
+from explorer.formats.record import Entry, Record
 
 _BY_SIGNATURE: dict[bytes, Callable[[Document], Iterator[Entry]]] = {
     pdf_pages.SIGNATURE: pdf.read,
@@ -64,7 +65,10 @@ def read_entries(
             return
     with decoded(document, encoding) as text:
         read_text = next((read for recognise, read in _BY_TEXT if recognise(text)), pasted.read)
-        yield from read_text(text)
+        for entry in read_text(text):
+            if text.guessed_encoding and isinstance(entry, Record):
+                entry = replace(entry, guessed_encoding=text.guessed_encoding)
+            yield entry
 
 
 def _opening(stream: BinaryIO) -> bytes:

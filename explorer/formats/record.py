@@ -15,6 +15,7 @@ class Record:
     values: Mapping[str, object]
     line: int | None = None
     file: str | None = None  # set where the source is a folder
+    guessed_encoding: str | None = None  # set where the bytes allow other readings
 
 
 @dataclass(frozen=True)

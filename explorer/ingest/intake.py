@@ -24,11 +24,12 @@ _CHECKPOINT_RECORDS = 20_000
 _MOST_CANDIDATES = 50
 # Where a user can delete an abstract on purpose. From a service, none means that a part was down.
 _EDITABLE_KINDS = {"file", "folder", "pipe", "stdin", "python", "zotero"}
+_MET = "(SELECT record FROM met)"
 _REMOVED = "it was removed from this library; add --restore brings it back"
 
 # On disk, so that memory stays flat however long the source is.
 _WORK_TABLES = (
-    "unmet (record INTEGER PRIMARY KEY, digest BLOB)",  # stored, and not yet seen in this reading
+    "met (record INTEGER PRIMARY KEY, digest BLOB)",  # stored, and seen again in this reading
     "changed (digest BLOB, line INTEGER, file TEXT, data TEXT)",  # read, and not stored as it is
     "clues (key INTEGER, record INTEGER, PRIMARY KEY (key, record)) WITHOUT ROWID",
 )
@@ -47,14 +48,17 @@ class Intake:
         self.source_number = sources.remember(db, source)
         self._records_read = self._titles_alone = 0
         self._files_read: set[str | None] = set()
+        self._guessed_encodings: set[str] = set()
         self.is_complete = True  # whether all that the source holds was read
         for table in _WORK_TABLES:
             db.execute(f"CREATE TEMP TABLE IF NOT EXISTS {table}")
             db.execute(f"DELETE FROM {table.split()[0]}")
-        db.execute("CREATE INDEX IF NOT EXISTS temp.unmet_by_digest ON unmet (digest)")
-        db.execute(
-            "INSERT INTO unmet SELECT number, digest FROM records WHERE source = ?",
-            [self.source_number],
+        db.execute("CREATE INDEX IF NOT EXISTS temp.met_by_digest ON met (digest)")
+        [(last,)] = db.execute("SELECT coalesce(max(number), 0) FROM records")
+        # The records from earlier readings that this one has not had yet. The + keeps SQLite from
+        # going by their numbers, which would be all of them.
+        self._unmet = (
+            f"source = {self.source_number} AND +number <= {last} AND number NOT IN " + _MET
         )
 
     def take(self, entries: Iterable[Entry], checkpoint: Callable[[], None]) -> None:
@@ -78,25 +82,30 @@ class Intake:
             if done % _CHECKPOINT_RECORDS == 0:
                 checkpoint()
         self._note_titles_alone()
+        if total and self._guessed_encodings:
+            self._report.notes.append(
+                f"{self._source.name} is not UTF-8, and was read as "
+                f"{' and '.join(sorted(self._guessed_encodings))}. If letters look wrong, remove "
+                "the source and add it with --encoding: cp1250 for Polish, cp1251 for Russian."
+            )
 
     def spare_silent_files(self) -> list[str]:
         """A folder's files that are still there but gave no record. Theirs count as not missing."""
-        stored = "unmet CROSS JOIN records ON number = record"
+        stored = f"records WHERE {self._unmet}"
         silent = [
             file
-            for (file,) in self._db.execute(f"SELECT DISTINCT file FROM {stored} WHERE file != ''")
+            for (file,) in self._db.execute(f"SELECT DISTINCT file FROM {stored} AND file != ''")
             if file not in self._files_read
             and os.path.lexists(text_to_path(f"{self._source.location}/{file}"))
         ]
-        query = (
-            f"DELETE FROM unmet WHERE record IN (SELECT record FROM {stored} WHERE file {IN_LIST})"
-        )
+        query = f"INSERT INTO met (record) SELECT number FROM {stored} AND file {IN_LIST}"
         self._db.execute(query, [json.dumps(silent)])
         return silent
 
     def missing_records(self) -> list[int]:
         """The stored records that this reading did not have."""
-        return [record for (record,) in self._db.execute("SELECT record FROM unmet")]
+        query = f"SELECT number FROM records WHERE {self._unmet} ORDER BY number"
+        return [record for (record,) in self._db.execute(query)]
 
     def _sort(self, entry: Entry) -> None:
         if isinstance(entry, Broken):
@@ -105,18 +114,23 @@ class Intake:
             return
         self._records_read += 1
         self._files_read.add(entry.file)
+        if entry.guessed_encoding:
+            self._guessed_encodings.add(entry.guessed_encoding)
         if self._records_read % 5000 == 0:
             self._progress(Progress(f"Reading {self._source.name}", self._records_read))
         data = json.dumps(entry.values, default=str)
         digest = keys.digest(_CLEANING, data)
-        query = """SELECT record, paper FROM unmet CROSS JOIN records ON number = record
-            WHERE unmet.digest = ?"""
-        if known := self._db.execute(query, [digest]).fetchone():
-            self._meet(known[0], entry)
+        # Equal records are met in the order in which they were stored.
+        query = """SELECT number, paper FROM records WHERE source = :source AND digest = :digest
+            AND number > (SELECT coalesce(max(record), 0) FROM met WHERE digest = :digest)
+            ORDER BY number LIMIT 1"""
+        values = {"source": self.source_number, "digest": digest}
+        if known := self._db.execute(query, values).fetchone():
+            self._meet(known[0], entry, digest)
             self._report.unchanged += self._admit(entry, known[1])
         else:
-            values = [digest, entry.line, entry.file, data]
-            self._db.execute("INSERT INTO changed VALUES (?, ?, ?, ?)", values)
+            changed = [digest, entry.line, entry.file, data]
+            self._db.execute("INSERT INTO changed VALUES (?, ?, ?, ?)", changed)
 
     def _store(self, entry: Record, digest: bytes) -> None:
         db, report = self._db, self._report
@@ -170,7 +184,7 @@ class Intake:
     def _collect_clues(self) -> None:
         # Each reading of standard input is another text, so only an id says "this one again".
         if self._source.extent is not Extent.ONCE:
-            query = "SELECT record, data FROM unmet CROSS JOIN records ON number = record"
+            query = f"SELECT number, data FROM records WHERE {self._unmet}"
             self._db.executemany(
                 "INSERT OR IGNORE INTO clues VALUES (?, ?)",
                 (
@@ -182,14 +196,15 @@ class Intake:
 
     def _earlier_state(self, new: Fingerprint) -> tuple[int, int, Fingerprint] | None:
         """The record that this one updates, with its paper."""
-        by_id = "records JOIN unmet ON record = number WHERE source = ? AND given_id = ?"
-        by_clue = "clues CROSS JOIN unmet USING (record) CROSS JOIN records ON number = record"
+        by_id = "records WHERE given_id = ?"
+        by_clue = "clues CROSS JOIN records ON number = record WHERE key = ?"
         searches: list[tuple[str, Sequence[object]]] = [
-            *([(by_id, [self.source_number, new.record.id])] if new.record.id else []),
-            *((f"{by_clue} WHERE key = ?", [key]) for key in _clues(new)),
+            *([(by_id, [new.record.id])] if new.record.id else []),
+            *((by_clue, [key]) for key in _clues(new)),
         ]
         for search, values in searches:
-            query = f"SELECT number, paper, data FROM {search} LIMIT {_MOST_CANDIDATES}"
+            query = f"""SELECT number, paper, data FROM {search} AND {self._unmet}
+                LIMIT {_MOST_CANDIDATES}"""
             fitting = [
                 (record, paper, old)
                 for record, paper, data in self._db.execute(query, values).fetchall()
@@ -199,8 +214,8 @@ class Intake:
                 return fitting[0]
         return None
 
-    def _meet(self, record: int, entry: Record) -> None:
-        self._db.execute("DELETE FROM unmet WHERE record = ?", [record])
+    def _meet(self, record: int, entry: Record, digest: bytes | None = None) -> None:
+        self._db.execute("INSERT INTO met VALUES (?, ?)", [record, digest])
         if entry.file:
             query = "UPDATE records SET file = ? WHERE number = ? AND file IS NOT ?"
             self._db.execute(query, [entry.file, record, entry.file])

@@ -129,6 +129,8 @@ MIGRATIONS = (
     """,
 )
 FORMAT = len(MIGRATIONS)
+# These only save a writer's time, so they are no part of the format.
+_WRITERS_INDEXES = "CREATE INDEX IF NOT EXISTS records_by_digest ON records (source, digest);"
 
 
 def stored_format(db: sqlite3.Connection) -> int:
@@ -142,3 +144,4 @@ def migrate(db: sqlite3.Connection) -> None:
         db.executescript(
             f"BEGIN IMMEDIATE; {MIGRATIONS[version]} PRAGMA user_version = {version + 1}; COMMIT;"
         )
+    db.executescript(_WRITERS_INDEXES)

@@ -1,9 +1,10 @@
 """Bytes to text, for every part that reads a user's file."""
 
-# What Windows and spreadsheets save. Each further candidate is one more way to misread.
+# What Windows and spreadsheets save. Only one code page of single bytes: beside a second, the
+# "×" and "µ" of English abstracts pass for Russian or Czech letters in one file of five.
 _ENCODINGS = [
     *("utf_8", "utf_8_sig", "utf_16", "utf_16_le", "utf_16_be", "utf_32"),
-    *("cp1250", "cp1251", "cp1252", "cp1253", "gb18030", "big5", "cp932", "cp949"),
+    *("cp1252", "gb18030", "big5", "cp932", "cp949"),
 ]
 # An English export has a foreign name only every few papers.
 _EVIDENCE_BYTES = 1 << 16

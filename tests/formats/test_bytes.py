@@ -31,11 +31,6 @@ def table(*rows):
     [
         *((name, WESTERN) for name in ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252")),
         *((name, CHINESE) for name in ("utf-8", "utf-16", "gbk")),
-        ("cp1251", RUSSIAN),
-        (
-            "cp1250",
-            ("Mech", "Wzrost mchu na dachach łupkowych w północnych regionach to ważne źródło."),
-        ),
         ("cp932", ("拡散モデル", "拡散モデルによる画像生成を調べた。")),
         ("big5", ("潮汐", "我們利用渡輪記錄重建了港口的潮汐變化。")),
         ("cp949", ("이끼", "우리는 지붕 위의 이끼 성장을 측정하였다.")),
@@ -49,12 +44,10 @@ def test_encodings(encoding, row):
     ("encoding", "words"),
     [
         *(("cp1252", w) for w in ("the roof’s", "slow—fast", "5 °C ± 2", "Köhl", "“soft”")),
-        pytest.param("cp1252", "3 × 4", marks=pytest.mark.xfail(reason="a lone × passes for Ч")),
-        ("cp1250", "Michał Woźniak"),
+        *(("cp1252", w) for w in ("3 × 4", "naïve", "5 µm")),
         ("gbk", CHINESE[0]),
         ("gbk", "标题 摘要"),
         ("gbk", "the roof’s “soft” side"),
-        ("cp1251", RUSSIAN[1]),
         ("utf-8", "㎡ № ℃ ∑∑ 👩‍🎨"),
     ],
 )
@@ -78,6 +71,15 @@ def test_an_encoding_that_cannot_be_told_is_asked_for():
 
     with pytest.raises(SourceError, match="--encoding"):
         entries(joined)
+
+
+def test_a_guessed_encoding_is_said_with_its_remedy(library, tmp_path):
+    (file := tmp_path / "мох.csv").write_bytes(table(RUSSIAN).encode("cp1251"))
+    assert any("--encoding" in note for note in library.add(file).notes)
+
+    library.remove(source=file)
+    assert not any("--encoding" in note for note in library.add(file, encoding="cp1251").notes)
+    assert [paper.title for paper in library.papers()] == [RUSSIAN[0]]
 
 
 def test_a_named_encoding_is_obeyed():
