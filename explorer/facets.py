@@ -13,7 +13,7 @@ import numpy as np
 from explorer.output.rows import items_of, select_fields
 from explorer.store import revisions, sampling, topics, vectors
 from explorer.store.database import Database
-from explorer.store.filters import parse_condition, rows_passing
+from explorer.store.filters import parse_condition, rows_passing, stored_fields
 from explorer.store.papers import IN_LIST, as_list, papers_at
 from explorer.text.folding import fold
 
@@ -99,7 +99,7 @@ def _useful_fields(db: Database, some: Collection[int] | None, total: int) -> li
         WHERE field = :field GROUP BY 1)"""
     papers, listed = (total, "") if some is None else (len(some), as_list(some))
     uses = {}
-    for field in _fields(db):
+    for field in stored_fields(db):
         if field in _NEVER:
             continue
         [(distinct, entries, numbers, length)] = db.execute(query, {"field": field, "rows": listed})
@@ -113,13 +113,6 @@ def _useful_fields(db: Database, some: Collection[int] | None, total: int) -> li
     own = sorted(uses.keys() - {*_FIRST, *_LAST}, key=lambda f: (uses[f], f), reverse=True)
     first, last = ([field for field in fields if field in uses] for fields in (_FIRST, _LAST))
     return first + own[: _MOST_FIELDS - len(first) - len(last)] + last
-
-
-def _fields(db: Database) -> Iterator[str]:
-    """Steps along the index, where DISTINCT would read all of it."""
-    field, query = "", "SELECT min(field) FROM field_values WHERE field > ?"
-    while field := db.execute(query, [field]).fetchone()[0]:
-        yield field
 
 
 def _counts(

@@ -139,7 +139,7 @@ class Reader:
             closing(begin_reading(self.folder)) as db,
         ):
             keyword_files.publish(db, self.folder, self.progress, anew=anew)
-            vector_files.publish(db, self.folder, anew=anew)
+            vector_files.publish(db, self.folder, self.progress, anew=anew, merge=False)
             self._indexes = None
             return True
         return False
@@ -147,9 +147,9 @@ class Reader:
     def _open(self) -> tuple[Database, _Indexes]:
         # Files first, the transaction second: an index is then never ahead of the store.
         keywords = keyword_files.open_published(self.folder)
-        base = vector_files.open_published(self.folder)
+        segments = vector_files.open_published(self.folder)
         db = begin_reading(self.folder)
-        return db, _Indexes(_state(db), keywords, vector_files.usable(db, base))
+        return db, _Indexes(_state(db), keywords, vector_files.usable(db, segments))
 
 
 def _state(db: Database) -> object:

@@ -13,6 +13,7 @@ from explorer_index.vector_index import VectorIndex
 class Chance(NamedTuple):
     best: float  # the cosine of an unrelated query's nearest paper
     spread: float  # the standard deviation of unrelated cosines
+    papers: int  # among how many it was measured
 
 
 def measure_chance(db: Database, space: vectors.Space, index: VectorIndex) -> Chance | None:
@@ -21,4 +22,5 @@ def measure_chance(db: Database, space: vectors.Space, index: VectorIndex) -> Ch
         return None
     nearest, _ = index.search(probes, 1)
     # A low quantile, since a broad library really does cover many of the probes.
-    return Chance(float(np.quantile(nearest, 0.25)), float((probes @ index.sample.T).std()))
+    best = float(np.quantile(nearest, 0.25))
+    return Chance(best, float((probes @ index.sample.T).std()), len(index))

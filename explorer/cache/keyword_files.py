@@ -48,7 +48,7 @@ def publish(db: Database, library: Path, progress: OnProgress, *, anew: bool = F
     manifest, now = Manifest(library, "keywords"), revisions.current(db)
     published = None if anew else open_published(library)
     if published:
-        manifest.sweep(keep=published.folder)
+        manifest.sweep(keep=[published.folder.name])
     if is_current(db, published):
         return
     if (
@@ -65,7 +65,9 @@ def publish(db: Database, library: Path, progress: OnProgress, *, anew: bool = F
     except DamagedIndexError:
         shutil.rmtree(folder, ignore_errors=True)
         raise
-    manifest.switch(folder, {"terms": TERMS_VERSION, "begun": now.number})
+    manifest.switch(
+        [folder.name], {"name": folder.name, "terms": TERMS_VERSION, "begun": now.number}
+    )
 
 
 def private_index(db: Database, published: Published | None, progress: OnProgress) -> KeywordIndex:

@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -23,20 +24,17 @@ class Manifest:
         self.folder.mkdir(exist_ok=True)
         return self.folder / f"{self._kind}-{os.urandom(6).hex()}{suffix}"
 
-    def switch(self, index: Path, facts: dict[str, Any]) -> None:
+    def switch(self, names: Collection[str], facts: dict[str, Any]) -> None:
+        """Publish the facts, which speak of the files with these names and of no others."""
         pending = self.new_path(".json")
-        pending.write_text(json.dumps({"name": index.name, **facts}), encoding="ascii")
+        pending.write_text(json.dumps(facts), encoding="ascii")
         pending.replace(self._path)
-        self.sweep(keep=index)
+        self.sweep(keep=names)
 
-    def withdraw(self) -> None:
-        self._path.unlink(missing_ok=True)
-        self.sweep(keep=None)
-
-    def sweep(self, keep: Path | None) -> None:
+    def sweep(self, keep: Collection[str]) -> None:
         """Delete earlier indexes, and whatever a killed writer left half-made."""
         for path in self.folder.glob(f"{self._kind}-*"):
-            if path != keep:
+            if path.name not in keep:
                 # Windows keeps a file that a reader has open; the next sweep gets it.
                 with suppress(OSError):
                     shutil.rmtree(path) if path.is_dir() else path.unlink()

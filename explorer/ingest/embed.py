@@ -1,7 +1,7 @@
 """Embeds the papers that have no vector yet, keeping the work as it goes."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from itertools import islice
 
@@ -23,15 +23,23 @@ from explorer_index.sites import Embedder
 from explorer_index.writing_systems import main_script
 
 _Batch = dict[bytes, Document]  # by the digest of its text
+# Until they are published, each reader has to fetch new vectors from the store.
+_MOST_UNPUBLISHED = 50_000
 
 
 class Embedding:
     """Fills one space. The model loads only if there is something to embed."""
 
     def __init__(
-        self, db: Database, space: vectors.Space, progress: OnProgress, report: Report
+        self,
+        db: Database,
+        space: vectors.Space,
+        progress: OnProgress,
+        report: Report,
+        publish: Callable[[], None],
     ) -> None:
         self._db, self._space, self._progress, self._report = db, space, progress, report
+        self._publish, self._unpublished = publish, 0
         self._total = vectors.count_pending(db, space)
         self._scripts: Counter[str] = Counter()  # of the texts that are done
 
@@ -95,3 +103,7 @@ class Embedding:
     def _store(self, digests: list[bytes], made: Floats) -> None:
         with transaction(self._db):
             vectors.put(self._db, self._space, digests, made)
+        self._unpublished += len(digests)
+        if self._unpublished >= _MOST_UNPUBLISHED:
+            self._publish()
+            self._unpublished = 0

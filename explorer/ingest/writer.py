@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from explorer.cache import keyword_files, vector_files
@@ -45,12 +46,13 @@ class Writer:
         if embed:
             self._embed_if_possible(report)
         topics.join_nearest(self.db, self.progress)
-        vector_files.publish(self.db, self.folder, anew=anew)
+        vector_files.publish(self.db, self.folder, self.progress, anew=anew)
         report.papers = revisions.current(self.db).papers
         return report
 
     def embed(self, space: vectors.Space, report: Report) -> None:
-        Embedding(self.db, space, self.progress, report).run(self.encoders, self.hardware)
+        publish = partial(vector_files.publish, self.db, self.folder, self.progress, merge=False)
+        Embedding(self.db, space, self.progress, report, publish).run(self.encoders, self.hardware)
 
     def _embed_if_possible(self, report: Report) -> None:
         space = vectors.find_space(self.db)

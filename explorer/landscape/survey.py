@@ -23,8 +23,9 @@ class Survey:
 
     def __init__(self, snapshot: Snapshot, among: Collection[int] | None = None) -> None:
         self.snapshot, self.is_filtered = snapshot, among is not None
-        embedded = snapshot.vectors.rows
-        if among is not None:
+        if among is None:
+            embedded = snapshot.vectors.rows()
+        else:
             wanted = np.fromiter(among, np.int64)
             embedded = wanted[snapshot.vectors.has(wanted)]
         self.population = len(embedded)

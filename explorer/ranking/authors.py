@@ -3,15 +3,12 @@
 import re
 from dataclasses import dataclass
 
-import numpy as np
-
 from explorer.snapshot import Snapshot
 from explorer.store.papers import papers_at
 from explorer.text.english import english_frequency
 from explorer.text.folding import fold_words
-from explorer_index.arrays import Rows
+from explorer_index.arrays import Rows, is_among, union
 from explorer_index.keyword_index import KeywordIndex
-from explorer_index.vector_index import NO_ROWS
 
 _LONGEST_NAME = 5
 _LONGEST_QUERY = 12
@@ -42,8 +39,8 @@ def find_authors(snapshot: Snapshot, text: str, notes: list[str]) -> Authored | 
         return None
     if not (others := find_authors(snapshot, first.topic, [])):
         return first
-    joint = np.intersect1d(first.rows, others.rows)
-    rows, link = (joint, "and") if len(joint) else (np.union1d(first.rows, others.rows), "or")
+    joint = first.rows[is_among(first.rows, others.rows)]
+    rows, link = (joint, "and") if len(joint) else (union(first.rows, others.rows), "or")
     return Authored(f"{first.names} {link} {others.names}", rows, others.topic)
 
 
@@ -67,7 +64,7 @@ def _find_author(snapshot: Snapshot, typed: list[str], notes: list[str]) -> Auth
 def _papers_by(index: KeywordIndex, name: str) -> Rows:
     """A name in full beats one that only its initials fit."""
     words = fold_words(name)
-    in_full, by_initials = [NO_ROWS], [NO_ROWS]
+    in_full, by_initials = [], []
     for position, surname in enumerate(words):
         others = words[:position] + words[position + 1 :]
         for term, _ in index.vocabulary("authors", f"{surname}|"):
@@ -78,7 +75,7 @@ def _papers_by(index: KeywordIndex, name: str) -> Rows:
                 len(others) == 1 and given[:1] == [others[0][0]] and _is_name_like(index, others[0])
             ):
                 by_initials.append(index.rows_with("authors", [term]))
-    return np.unique(np.concatenate(in_full if len(in_full) > 1 else by_initials))
+    return union(*(in_full or by_initials))
 
 
 def _fits_in_full(typed: list[str], given: list[str]) -> bool:

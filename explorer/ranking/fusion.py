@@ -11,8 +11,7 @@ import numpy as np
 from explorer.ranking.scope import Scope
 from explorer.ranking.words import DOCUMENT_LENGTH, TYPICAL_LENGTH, Words
 from explorer.snapshot import Snapshot
-from explorer_index.arrays import Floats, Rows, normalised
-from explorer_index.vector_index import NO_ROWS
+from explorer_index.arrays import NO_ROWS, Floats, Rows, normalised, union
 
 _CANDIDATES = 100  # a side
 _WORD_SHARE = 0.35  # at the typical length
@@ -52,12 +51,13 @@ class Ranked:
 
 def rank(snapshot: Snapshot, probe: Probe, scope: Scope, limit: int) -> Ranked:
     """At least `limit` rows, if the scope has that many that the probe can reach."""
+    scope = scope.for_searching(snapshot)
     depth = max(_CANDIDATES, limit) + len(scope.without)
     rows = _nearest(snapshot, probe.vector, scope, depth)
     if probe.words:
         matcher = snapshot.keywords.matcher(probe.words.boosts)
-        rows = np.union1d(rows, snapshot.keywords.search(matcher, depth, scope.among)[1])
-    rows = np.setdiff1d(rows, scope.without)
+        rows = union(rows, snapshot.keywords.search(matcher, depth, scope.among)[1])
+    rows = scope.admit(rows)
     ranked = Ranked.sorted(rows, score(snapshot, probe, rows))
     if probe.vector is None or probe.words is None or not _wants_feedback(snapshot, probe.words):
         return ranked
@@ -66,7 +66,7 @@ def rank(snapshot: Snapshot, probe: Probe, scope: Scope, limit: int) -> Ranked:
     if len(best) < _FEEDBACK_HITS:
         return ranked
     widened = normalised(normalised(probe.vector) + _feedback(snapshot, best, probe.papers))
-    rows = np.setdiff1d(np.union1d(rows, _nearest(snapshot, widened, scope, depth)), scope.without)
+    rows = scope.admit(union(rows, _nearest(snapshot, widened, scope, depth)))
     return Ranked.sorted(rows, score(snapshot, Probe(widened, probe.words), rows))
 
 

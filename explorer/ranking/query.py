@@ -3,12 +3,11 @@
 import re
 from dataclasses import dataclass, field
 
-import numpy as np
-
 from explorer.errors import UsageError
 from explorer.ranking.scope import Scope
 from explorer.text.folding import readable
 from explorer.text.terms import terms_of
+from explorer_index.arrays import union
 from explorer_index.keyword_index import KeywordIndex
 
 MAX_CHARACTERS = 100_000
@@ -74,6 +73,6 @@ def narrowed(index: KeywordIndex, scope: Scope, query: Query, notes: list[str]) 
         terms = terms_of(phrase)
         rows = index.rows_with("words", terms.words)
         if len(terms.words) == len(terms.stems) == 1:  # -image also rules out "images"
-            rows = np.union1d(rows, index.rows_with("stems", terms.stems))
+            rows = union(rows, index.rows_with("stems", terms.stems))
         scope = scope.excluding(rows)
     return scope

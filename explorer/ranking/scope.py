@@ -1,38 +1,49 @@
 """Which rows a query may return. It applies before the top is cut."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 
 from explorer.snapshot import Snapshot
+from explorer.store import revisions
 from explorer.store.filters import rows_passing
-from explorer_index.arrays import Rows
-from explorer_index.vector_index import NO_ROWS
+from explorer_index.arrays import NO_ROWS, Rows, is_among, union
+
+_MOST_SKIPPED = 1000
 
 
-@dataclass(frozen=True)
-class Scope:
+class Scope(NamedTuple):
+    """Both sets of rows ascend."""
+
     among: Rows | None = None  # None for all
-    without: Rows = field(default_factory=lambda: NO_ROWS)
+    without: Rows = NO_ROWS
 
     def only(self, rows: Rows) -> "Scope":
-        among = np.unique(rows) if self.among is None else np.intersect1d(self.among, rows)
-        return Scope(among, self.without)
+        return Scope(Scope(self.among).admit(rows), self.without)
 
     def excluding(self, rows: Rows) -> "Scope":
-        return Scope(self.among, np.union1d(self.without, rows))
+        return Scope(self.among, union(self.without, rows))
 
     def admit(self, rows: Rows) -> Rows:
         """Those of the rows that may be returned, ascending."""
-        inside = rows if self.among is None else np.intersect1d(self.among, rows)
-        return np.setdiff1d(inside, self.without)
+        rows = union(rows)
+        if self.among is not None:
+            rows = rows[is_among(rows, self.among)]
+        return rows[~is_among(rows, self.without)]
+
+    def for_searching(self, snapshot: Snapshot) -> "Scope":
+        """The same rows. A search reads on past those left out, which will not do for many."""
+        if len(self.without) <= _MOST_SKIPPED:
+            return self
+        every_row = np.arange(1, revisions.current(snapshot.db).last_row + 1)
+        return Scope(self.admit(every_row if self.among is None else self.among))
 
 
 def scope_of(snapshot: Snapshot, where: Sequence[str], notes: list[str]) -> Scope:
     passing = rows_passing(snapshot.db, where)
     notes += passing.notes
-    return Scope(None if passing.rows is None else as_rows(sorted(passing.rows)))
+    return Scope(None if passing.rows is None else np.sort(np.fromiter(passing.rows, np.int64)))
 
 
 def as_rows(rows: Sequence[int]) -> Rows:

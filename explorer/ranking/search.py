@@ -19,7 +19,7 @@ from explorer.results import Results
 from explorer.snapshot import Snapshot
 from explorer.store.lookup import find_row
 from explorer.text.wording import counted, quoted, unreadable_script
-from explorer_index.arrays import Floats, Rows
+from explorer_index.arrays import Floats, Rows, union
 from explorer_index.errors import ModelError
 from explorer_index.writing_systems import main_script
 
@@ -70,7 +70,7 @@ def search(
             theirs = close_among(scope.only(authored.rows))[1]
         else:
             close = theirs  # a name says nothing by its meaning
-        first = np.union1d(first, theirs)
+        first = union(first, theirs)
         notes.append(
             f"{len(theirs):,} of {counted(len(authored.rows), 'paper')} by {authored.names} "
             f"{'are' if len(theirs) != 1 else 'is'} listed first."
@@ -83,7 +83,7 @@ def search(
     if len(first):
         ranked = _with_first(snapshot, probe, ranked, first)
 
-    how_many = len(np.union1d(close, first))
+    how_many = len(union(close, first))
     likeness = cosines(snapshot, vector, ranked.rows)
     found = candidates_of(ranked, likeness, how_many, words, choices.limit)
     is_a_name = authored and not authored.topic

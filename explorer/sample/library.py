@@ -36,5 +36,5 @@ def _is_ready(folder: Path, embedded: bool) -> bool:
     if not database.exists(folder):
         return False
     with closing(database.begin_reading(folder)) as db:
-        is_pending = vectors.pending(db, vectors.find_space(db), after=0, limit=1)
+        is_pending = vectors.count_pending(db, vectors.find_space(db))
         return bool(revisions.current(db).papers) and not (embedded and is_pending)

@@ -1,5 +1,6 @@
 """`--where`: the values that papers have, and the rows that pass conditions on them."""
 
+import json
 import math
 import re
 from collections import defaultdict
@@ -94,7 +95,7 @@ def rows_passing(db: Database, where: Sequence[str]) -> Passing:
         if not rows and condition.operator in ("=", "!=", "~"):
             notes.append(_unknown_value(db, condition))
         if condition.operator == "!=":
-            rows = {row for (row,) in db.execute("SELECT row FROM rows")} - rows
+            rows = _rows_of(db, "rows") - rows
         alternatives[condition.field if condition.operator == "=" else position] |= rows
     passing = set.intersection(*alternatives.values()) if alternatives else None
     if passing == set() and not notes:
@@ -103,7 +104,14 @@ def rows_passing(db: Database, where: Sequence[str]) -> Passing:
 
 
 def known_fields(db: Database) -> list[str]:
-    return list(dict.fromkeys([*STANDARD_FIELDS, *field_counts(db)]))
+    return list(dict.fromkeys([*STANDARD_FIELDS, *stored_fields(db)]))
+
+
+def stored_fields(db: Database) -> Iterator[str]:
+    """Steps along the index, where DISTINCT would read all of it."""
+    field, query = "", "SELECT min(field) FROM field_values WHERE field > ?"
+    while field := db.execute(query, [field]).fetchone()[0]:
+        yield field
 
 
 def unknown_field(field: str, known: Sequence[str]) -> ExplorerError:
@@ -157,8 +165,14 @@ def _matching(db: Database, condition: Condition) -> set[int]:
         tests = [("folded = ?", [value])]
     else:
         tests = [("(folded = ? OR number = ?)", [value, _number(value)])]
-    query = f"SELECT row FROM field_values WHERE field = ? AND {' AND '.join(t for t, _ in tests)}"
-    return {row for (row,) in db.execute(query, [field, *(v for _, vs in tests for v in vs)])}
+    selection = f"field_values WHERE field = ? AND {' AND '.join(test for test, _ in tests)}"
+    return _rows_of(db, selection, [field, *(value for _, values in tests for value in values)])
+
+
+def _rows_of(db: Database, selection: str, values: Sequence[object] = ()) -> set[int]:
+    """One list is fetched several times faster than a million rows."""
+    [(rows,)] = db.execute(f"SELECT json_group_array(row) FROM {selection}", values)
+    return set(json.loads(rows))
 
 
 def _comparison(db: Database, field: str, sign: str, bound: str) -> tuple[str, list[object]]:

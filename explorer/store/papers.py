@@ -67,7 +67,7 @@ def papers_above(db: Database, row: int) -> Iterator[tuple[int, Paper]]:
 
 def papers_as_added(db: Database, rows: Iterable[int] | None = None) -> Iterator[tuple[int, Paper]]:
     if rows is None:
-        return _live(db, "true", [], order="papers.number")
+        return _live(db, "true", [], order="records.paper")  # which needs no sorting
     return _live(db, f"row {IN_LIST}", [as_list(rows)], order="papers.number")
 
 

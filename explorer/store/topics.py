@@ -5,12 +5,11 @@ the row up to which every paper has its topic. Either is worked out again if it 
 """
 
 from collections.abc import Collection, Iterator, Mapping
-from typing import Any
 
 import numpy as np
 
 from explorer.progress import OnProgress, Progress, ignore_progress
-from explorer.store import revisions, vectors
+from explorer.store import revisions, settings, vectors
 from explorer.store.database import Database, transaction
 from explorer.store.filters import index_topics
 from explorer.store.papers import IN_LIST, as_list
@@ -42,7 +41,7 @@ def is_in_use(db: Database) -> bool:
 
 
 def papers_when_saved(db: Database) -> int:
-    return int(_setting(db, "papers_at_topics") or 0)
+    return int(settings.get(db, "papers_at_topics") or 0)
 
 
 def replace(
@@ -56,7 +55,7 @@ def replace(
         db.execute("DELETE FROM settings WHERE name GLOB 'topic_*'")
         db.executemany("INSERT INTO topics VALUES (?, ?)", named.items())
         _assign(db, topic_of_row)
-        _set(db, "papers_at_topics", revisions.current(db).papers)
+        settings.put(db, "papers_at_topics", revisions.current(db).papers)
         _join(db, progress)
         return sizes(db)
 
@@ -77,8 +76,8 @@ def join_nearest(db: Database, progress: OnProgress = ignore_progress) -> None:
 
 def centres(db: Database, space: vectors.Space) -> Floats:
     """Each topic's centre, in the row of its id. One with no embedded member has zeros."""
-    if _setting(db, "topic_space") == space.token:
-        stored = np.frombuffer(_setting(db, "topic_centres"), _STORED_TYPE)
+    if settings.get(db, "topic_space") == space.token:
+        stored = np.frombuffer(settings.get(db, "topic_centres"), _STORED_TYPE)
         return stored.reshape(max(names(db)) + 1, -1)
     sums = None
     for rows, members in _embedded(db, space, 0, f"NOT {_HAS_NO_TOPIC}"):
@@ -100,17 +99,17 @@ def _join(db: Database, progress: OnProgress) -> None:
     space = vectors.find_space(db)
     if space is None or not (topic_centres := centres(db, space)).size:
         return
-    if _setting(db, "topic_space") != space.token:
-        _set(db, "topic_space", space.token)
-        _set(db, "topic_centres", topic_centres.astype(_STORED_TYPE).tobytes())
-    after, last = int(_setting(db, "topic_last_row") or 0), revisions.current(db).last_row
+    if settings.get(db, "topic_space") != space.token:
+        settings.put(db, "topic_space", space.token)
+        settings.put(db, "topic_centres", topic_centres.astype(_STORED_TYPE).tobytes())
+    after, last = int(settings.get(db, "topic_last_row") or 0), revisions.current(db).last_row
     for rows, joining in _embedded(db, space, after, _HAS_NO_TOPIC):
         if last - after > _BATCH:
             progress(Progress("Giving papers their topics", rows[0] - after, last - after))
         _assign(db, dict(zip(rows, nearest(joining, topic_centres).tolist(), strict=True)))
     query = f"SELECT row FROM rows WHERE row > ? AND {_HAS_NO_TOPIC} ORDER BY row LIMIT 1"
     pending = db.execute(query, [after]).fetchone()
-    _set(db, "topic_last_row", pending[0] - 1 if pending else last)
+    settings.put(db, "topic_last_row", pending[0] - 1 if pending else last)
 
 
 def _embedded(
@@ -133,12 +132,3 @@ def _assign(db: Database, topic_of_row: Mapping[int, int]) -> None:
         [(topic, row) for row, topic in topic_of_row.items()],
     )
     index_topics(db, topic_of_row)
-
-
-def _setting(db: Database, name: str) -> Any:
-    found = db.execute("SELECT value FROM settings WHERE name = ?", [name]).fetchone()
-    return found and found[0]
-
-
-def _set(db: Database, name: str, value: int | str | bytes) -> None:
-    db.execute("REPLACE INTO settings VALUES (?, ?)", [name, value])

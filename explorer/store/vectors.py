@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from explorer.store import revisions, settings
 from explorer.store.database import Database
 from explorer_index.arrays import Floats, Rows, normalised
 from explorer_index.recipe import PRESETS, Recipe
@@ -52,12 +53,12 @@ def model_of(db: Database) -> str:
     """The library's model: the one that embedded it, or else the one that will."""
     if space := find_space(db):
         return space.recipe.model
-    chosen = db.execute("SELECT value FROM settings WHERE name = 'model'").fetchone()
-    return str(json.loads(chosen[0])) if chosen else PRESETS["fast"]
+    chosen = settings.get(db, "model")
+    return str(json.loads(chosen)) if chosen else PRESETS["fast"]
 
 
 def choose_model(db: Database, model: str) -> None:
-    db.execute("REPLACE INTO settings VALUES ('model', ?)", [json.dumps(model)])
+    settings.put(db, "model", json.dumps(model))
 
 
 def latest_vector(db: Database) -> int | None:
@@ -66,17 +67,25 @@ def latest_vector(db: Database) -> int | None:
     return number
 
 
-def pending(db: Database, space: Space | None, after: int, limit: int) -> list[tuple[int, bytes]]:
+def pending(db: Database, space: Space, after: int, limit: int) -> list[tuple[int, bytes]]:
     """The first rows above `after` that have no vector, with their texts' digests."""
     query = f"SELECT row, text_digest {_PENDING} ORDER BY row LIMIT :limit"
-    values = {"space": space and space.number, "after": after, "limit": limit}
+    values = {"space": space.number, "after": max(after, _known_through(db, space)), "limit": limit}
     return db.execute(query, values).fetchall()
 
 
 def count_pending(db: Database, space: Space | None) -> int:
-    values = {"space": space and space.number, "after": 0}
+    if space is None:
+        return revisions.current(db).papers
+    values = {"space": space.number, "after": _known_through(db, space)}
     count: int = db.execute(f"SELECT count(*) {_PENDING}", values).fetchone()[0]
     return count
+
+
+def embedded_through(db: Database, space: Space, after: int = 0) -> int:
+    """The row up to which every paper above `after` has its vector."""
+    first_pending = pending(db, space, after, limit=1)
+    return first_pending[0][0] - 1 if first_pending else revisions.current(db).last_row
 
 
 def put(db: Database, space: Space, digests: Sequence[bytes], vectors: Floats) -> None:
@@ -85,6 +94,8 @@ def put(db: Database, space: Space, digests: Sequence[bytes], vectors: Floats) -
         "INSERT OR IGNORE INTO vectors (space, digest, vector) VALUES (?, ?, ?)",
         [(space.number, digest, vector.tobytes()) for digest, vector in stored],
     )
+    # So that looking for what is pending need not begin at the first row again.
+    settings.put(db, "embedded_through", f"{space.token} {embedded_through(db, space)}")
 
 
 def get(db: Database, space: Space, digests: Sequence[bytes]) -> Floats | None:
@@ -112,6 +123,11 @@ def drop_unused(db: Database, keep: Sequence[bytes]) -> None:
         AND digest NOT IN ({",".join("?" * len(keep))})""",
         keep,
     )
+
+
+def _known_through(db: Database, space: Space) -> int:
+    token, _, row = (settings.get(db, "embedded_through") or "").partition(" ")
+    return int(row) if token == space.token else 0
 
 
 def _decoded(blobs: Sequence[bytes]) -> Floats:

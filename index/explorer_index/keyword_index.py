@@ -15,7 +15,7 @@ import numpy as np
 import tantivy
 from tantivy import Occur, Query
 
-from explorer_index.arrays import Floats, Rows
+from explorer_index.arrays import Floats, Rows, is_among
 from explorer_index.errors import DamagedIndexError
 
 Term = tuple[str, str]  # field, text
@@ -89,7 +89,7 @@ class KeywordIndex:
         return Query.boolean_query(clauses)
 
     def search(self, matcher: Query, k: int, among: Rows | None = None) -> tuple[Floats, Rows]:
-        """The best scores and their rows: `k` of them, or all that match."""
+        """The best scores and their rows: `k` of them, or all that match. `among` must ascend."""
         if among is None:
             return self._top(matcher, k)
         # A set of ids is slow when it is large, so then we read on until the page is full.
@@ -97,7 +97,7 @@ class KeywordIndex:
             depth = 2 * k * len(self) // len(among)
             while True:
                 scores, rows = self._top(matcher, depth)
-                passing = np.isin(rows, among)
+                passing = is_among(rows, among)
                 if passing.sum() >= k or len(rows) < depth:
                     return scores[passing][:k], rows[passing][:k]
                 depth *= 4
@@ -108,8 +108,8 @@ class KeywordIndex:
         """Each of these rows' scores; 0 where it does not match."""
         scores = np.zeros(len(rows), dtype=np.float32)
         if len(rows):
-            found, found_rows = self.search(matcher, len(rows), rows)
             order = np.argsort(rows)
+            found, found_rows = self.search(matcher, len(rows), rows[order])
             scores[order[np.searchsorted(rows, found_rows, sorter=order)]] = found
         return scores
 

@@ -1,131 +1,106 @@
-"""Nearest vectors: an immutable FAISS file, a short tail beside it, and a mask of deletions."""
+"""Nearest vectors, over immutable segments and a mask of deletions.
 
-import os
-import zlib
-from collections.abc import Iterable
+Opening it and asking it touch only the pages that they need, however large the segments are.
+"""
+
+from collections.abc import Iterator, Sequence
 from functools import cached_property
-from pathlib import Path
-from typing import Any
 
 import numpy as np
 
-from explorer_index.arrays import Floats, Rows
-from explorer_index.errors import DamagedIndexError
+from explorer_index.arrays import NO_ROWS, Floats, Mask, Rows, is_among
+from explorer_index.segments import Segment
 
-NO_ROWS: Rows = np.empty(0, dtype=np.int64)
 _SAMPLE_SIZE = 512
 
 
-def write_base(path: Path, dimensions: int, batches: Iterable[tuple[Rows, Floats]]) -> None:
-    """Write a new base file. Rows must ascend."""
-    import faiss
-
-    index = faiss.IndexIDMap(faiss.IndexFlatIP(dimensions))
-    for rows, vectors in batches:
-        index.add_with_ids(vectors, rows)
-    # Python opens the file because FAISS cannot open a non-ASCII path on Windows.
-    with path.open("xb") as file:
-        faiss.write_index(index, faiss.PyCallbackIOWriter(file.write))
-        file.flush()
-        os.fsync(file.fileno())
-
-
-class Base:
-    """A base file, mapped into memory. It stays readable after a writer has deleted it."""
-
-    def __init__(self, path: Path, size: int) -> None:
-        try:
-            self._bytes = np.memmap(path, dtype=np.uint8, mode="r")
-        except (OSError, ValueError) as error:
-            raise DamagedIndexError(str(error)) from error
-        if len(self._bytes) != size or self._bytes[:4].tobytes() != b"IxMp":
-            raise DamagedIndexError(f"{path} is not the file that was written")
-
-    def checksum(self) -> int:
-        return zlib.crc32(self._bytes.data)
-
-    @cached_property
-    def _index(self) -> Any:
-        import faiss
-
-        reader = faiss.ZeroCopyIOReader(faiss.swig_ptr(self._bytes), len(self._bytes))
-        return faiss.read_index(reader, faiss.IO_FLAG_MMAP_IFC)
-
-    @cached_property
-    def rows(self) -> Rows:
-        import faiss
-
-        rows: Rows = faiss.vector_to_array(self._index.id_map)
-        return rows
-
-    def vectors_at(self, positions: Rows) -> Floats:
-        vectors: Floats = self._index.index.reconstruct_batch(positions)
-        return vectors
-
-    def search(self, queries: Floats, k: int, wanted: np.ndarray | None) -> tuple[Floats, Rows]:
-        """The best `k` of the positions that `wanted` marks. There must be that many."""
-        import faiss
-
-        parameters = None
-        if wanted is not None:
-            bits = np.packbits(wanted, bitorder="little")
-            parameters = faiss.SearchParameters(sel=faiss.IDSelectorBitmap(bits))
-        cosines, positions = self._index.index.search(queries, k, params=parameters)
-        return cosines, self.rows[positions]
-
-
 class VectorIndex:
-    """One state of the vectors. Every tail row is above every base row."""
+    """One state of the vectors. Each segment's rows lie above those of the one before it."""
 
-    def __init__(self, base: Base | None, deleted: Rows, tail_rows: Rows, tail: Floats) -> None:
-        self._base = base
-        self._base_rows = base.rows if base else NO_ROWS
-        self._alive = np.isin(self._base_rows, deleted, invert=True)
-        self._tail_rows, self._tail = tail_rows, tail
-        self.rows: Rows = np.concatenate([self._base_rows[self._alive], tail_rows])
+    def __init__(self, segments: Sequence[Segment], deleted: Rows = NO_ROWS) -> None:
+        self._segments = segments
+        self._firsts = np.array([segment.rows[0] for segment in segments], dtype=np.int64)
+        self._deleted = np.sort(deleted)
+        self._dead = [_positions(segment, self._deleted) for segment in segments]
+        self._size = sum(len(segment.rows) for segment in segments) - sum(map(len, self._dead))
 
     def __len__(self) -> int:
-        return len(self.rows)
+        return self._size
+
+    def rows(self) -> Rows:
+        """All that have a vector, ascending."""
+        parts = zip(self._segments, self._dead, strict=True)
+        return np.concatenate([NO_ROWS, *(np.delete(part.rows, dead) for part, dead in parts)])
 
     @cached_property
     def sample(self) -> Floats:
         """A fixed few of the vectors, evenly spread, to estimate how cosines vary."""
-        return self.vectors(self.rows[:: max(1, len(self) // _SAMPLE_SIZE)])
+        places, rows = np.arange(0, len(self), max(1, len(self) // _SAMPLE_SIZE)), [NO_ROWS]
+        for segment, dead in zip(self._segments, self._dead, strict=True):
+            alive = len(segment.rows) - len(dead)
+            here, places = places[places < alive], places[places >= alive] - alive
+            # The nth live vector stands after n live ones and so many dead ones.
+            skipped = (dead - np.arange(len(dead))).searchsorted(here, side="right")
+            rows.append(segment.rows[here + skipped])
+        return self.vectors(np.concatenate(rows))
 
-    def has(self, rows: Rows) -> np.ndarray:
+    def has(self, rows: Rows) -> Mask:
         """For each row, whether it has a vector."""
-        if not len(self):
-            return np.zeros(len(rows), dtype=bool)
-        found: np.ndarray = self.rows[np.searchsorted(self.rows, rows) % len(self)] == rows
-        return found
+        found = np.zeros(len(rows), dtype=bool)
+        for segment, its_own in self._by_segment(rows):
+            found[its_own] = is_among(rows[its_own], segment.rows)
+        return found & ~is_among(rows, self._deleted)
 
     def vectors(self, rows: Rows) -> Floats:
         """The vectors of rows that have one."""
-        from_tail = np.isin(rows, self._tail_rows)
-        tail = self._tail[np.searchsorted(self._tail_rows, rows[from_tail])]
-        if self._base is None or from_tail.all():
-            return tail
-        base = self._base.vectors_at(np.searchsorted(self._base_rows, rows[~from_tail]))
-        if not len(tail):
-            return base
-        vectors = np.empty((len(rows), base.shape[1]), dtype=np.float32)
-        vectors[from_tail], vectors[~from_tail] = tail, base
+        vectors = np.empty((0, 0), dtype=np.float32)
+        for segment, its_own in self._by_segment(rows):
+            found = segment.vectors_at(segment.rows.searchsorted(rows[its_own]))
+            if len(found) == len(rows):
+                return found
+            if not vectors.size:
+                vectors = np.empty((len(rows), found.shape[1]), dtype=np.float32)
+            vectors[its_own] = found
         return vectors
 
     def search(self, queries: Floats, k: int, among: Rows | None = None) -> tuple[Floats, Rows]:
-        """Each query's best cosines and their rows: `k` of them, or all that there are."""
+        """Each query's best cosines and their rows: `k` of them, or all that there are.
+
+        `among` must ascend.
+        """
         cosines = [np.empty((len(queries), 0), dtype=np.float32)]
         rows = [np.empty((len(queries), 0), dtype=np.int64)]
-        wanted = self._alive if among is None else self._alive & np.isin(self._base_rows, among)
-        # FAISS pads a short answer with -1, so it is never asked for more than it has.
-        if self._base and (depth := min(k, int(wanted.sum()))):
-            found = self._base.search(queries, depth, None if wanted.all() else wanted)
-            cosines.append(found[0])
-            rows.append(found[1])
-        in_tail = slice(None) if among is None else np.isin(self._tail_rows, among)
-        if len(tail_rows := self._tail_rows[in_tail]):
-            cosines.append(queries @ self._tail[in_tail].T)
-            rows.append(np.broadcast_to(tail_rows, cosines[-1].shape))
+        for segment, dead in zip(self._segments, self._dead, strict=True):
+            wanted = _wanted(segment, dead, among)
+            if count := len(segment.rows) if wanted is None else int(np.count_nonzero(wanted)):
+                found, positions = segment.search(queries, min(k, count), wanted)
+                cosines.append(found)
+                rows.append(segment.rows[positions])
         all_cosines, all_rows = np.hstack(cosines), np.hstack(rows)
-        best = np.argsort(-all_cosines, axis=1, kind="stable")[:, :k]
+        best = np.lexsort((all_rows, -all_cosines))[:, :k]
         return np.take_along_axis(all_cosines, best, 1), np.take_along_axis(all_rows, best, 1)
+
+    def _by_segment(self, rows: Rows) -> Iterator[tuple[Segment, Mask]]:
+        owners = self._firsts[1:].searchsorted(rows, side="right")
+        for number, segment in enumerate(self._segments):
+            if (its_own := owners == number).any() or not len(rows):
+                yield segment, its_own
+
+
+def _positions(segment: Segment, ascending: Rows) -> Rows:
+    """The positions of those rows that the segment has."""
+    start, end = ascending.searchsorted([segment.rows[0], segment.rows[-1] + 1])
+    rows = ascending[start:end]
+    positions = segment.rows.searchsorted(rows)
+    found: Rows = positions[segment.rows.take(positions, mode="clip") == rows]
+    return found
+
+
+def _wanted(segment: Segment, dead: Rows, among: Rows | None) -> Mask | None:
+    if among is None and not len(dead):
+        return None
+    wanted = np.full(len(segment.rows), among is None)
+    if among is not None:
+        wanted[_positions(segment, among)] = True
+    wanted[dead] = False
+    return wanted

@@ -23,8 +23,8 @@ def earlier(library, tmp_path):
 def each_file_damaged(library, damage):
     """Yields a copy of the library for each kind of derived file, with one such file damaged."""
     files = [path for path in sorted(library.path.glob("cache/**/*")) if path.is_file()]
-    kinds = {path.name if path.suffix == ".json" else path.suffix: path for path in files}
-    assert kinds.keys() >= {"vectors.json", "keywords.json", "meta.json", ".faiss", ".idx", ".del"}
+    kinds = {path.name if path.suffix in (".json", ".npy") else path.suffix: path for path in files}
+    assert kinds.keys() >= {"vectors.json", "rows.npy", "vectors.npy", "meta.json", ".idx", ".del"}
     for kind, path in kinds.items():
         copy = shutil.copytree(library.path, library.path.with_name(f"damaged {kind}"))
         target = copy / path.relative_to(library.path)
