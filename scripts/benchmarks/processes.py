@@ -25,6 +25,9 @@ class Cost(NamedTuple):
     seconds: float
     mebibytes: float  # of the largest process, if the command starts others
 
+    def __str__(self) -> str:
+        return f"{self.seconds:,.{2 if self.seconds < 10 else 0}f} s, {self.mebibytes:,.0f} MiB"
+
 
 def run(*command: object, repeats: int = 1, **environment: str) -> Cost:
     """The median time and the peak memory of a command. One that fails ends the benchmark."""

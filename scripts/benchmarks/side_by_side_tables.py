@@ -71,8 +71,7 @@ def _upkeep(results: Record) -> Iterator[Row]:
 
 
 def _cell(cost: Cost) -> str:
-    seconds, mebibytes = cost
-    return f"{seconds:.{2 if seconds < 10 else 0}f} s, {mebibytes:,.0f} MiB"
+    return str(Cost(*cost))  # JSON has made it a list
 
 
 if __name__ == "__main__":
