@@ -229,13 +229,6 @@ class Library:
         with self._store() as (db, folder):
             return self._noted(list_papers(db, arguments.strings(where), most), folder)
 
-    def field_names(self) -> list[str]:
-        """The fields that `where` knows."""
-        from explorer.store.filters import known_fields
-
-        with self._store() as (db, _):
-            return known_fields(db)
-
     def info(self) -> Info:
         """Counts, model, sources, fields, disk use and health. Also checks the checksums."""
         from explorer.info import describe
@@ -325,13 +318,6 @@ class Library:
         with explained(reader.folder, writing=False):
             return self._noted(paper_map(reader, arguments.strings(where)), reader.folder)
 
-    def facets(self, *, where: Strings = ()) -> Facets:
-        """The fields worth filtering by, with each value's count among the papers that pass."""
-        from explorer.facets import facets
-
-        with self._store() as (db, folder):
-            return self._noted(facets(db, arguments.strings(where)), folder)
-
     def vectors(self) -> tuple[list[str], Floats]:
         """The papers' ids and their unit vectors, one row a paper, in the order added."""
         with self._snapshot() as snapshot:
@@ -341,6 +327,24 @@ class Library:
         """Unit vectors for queries, one row a text, comparable with those of `vectors`."""
         with self._snapshot() as snapshot:
             return snapshot.embed(arguments.strings(texts))
+
+    # For the command line and the page, and no part of the promise
+
+    def _field_names(self) -> list[str]:
+        """The fields that `where` knows."""
+        from explorer.store.filters import known_fields
+
+        with self._store() as (db, _):
+            return known_fields(db)
+
+    def _facets(self, *, where: Strings = ()) -> Facets:
+        """The fields worth filtering by, with each value's count among the papers that pass."""
+        from explorer.facets import facets
+
+        with self._store() as (db, folder):
+            return self._noted(facets(db, arguments.strings(where)), folder)
+
+    # Plumbing
 
     def _ask(self, job: Callable[[Snapshot], _Answer]) -> _Answer:
         with self._snapshot() as snapshot:

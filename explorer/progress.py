@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from explorer_index.steps import OnStep
+
 
 class Progress(NamedTuple):
     """One step of a task, such as "Embedding papers". `total` is None while it is unknown."""
@@ -13,6 +15,11 @@ class Progress(NamedTuple):
 
 
 OnProgress = Callable[[Progress], None]
+
+
+def as_steps(progress: OnProgress) -> OnStep:
+    """For the index package, which knows no `Progress`."""
+    return lambda *step: progress(Progress(*step))
 
 
 def ignore_progress(progress: Progress) -> None:

@@ -116,9 +116,9 @@ class Papers(_Listing[Paper]):
 
 
 class Pairs(_Listing[Pair]):
-    """Every paper's neighbours, paper by paper. `labels` says what each id is called."""
+    """Every paper's neighbours, paper by paper."""
 
-    labels: Mapping[str, str]
+    _labels: Mapping[str, str]  # what each id is called
 
     def to_dict(self) -> dict[str, Any]:
         return {"pairs": self.to_dicts(), "notes": self.notes}

@@ -15,7 +15,7 @@ import numpy as np
 from explorer.cache.chance import Chance, measure_chance
 from explorer.cache.manifest import Manifest
 from explorer.cache.vector_plan import Held, Span, spans_to_write
-from explorer.progress import OnProgress, Progress
+from explorer.progress import OnProgress, as_steps
 from explorer.store import revisions, vectors
 from explorer.store.database import Database
 from explorer_index.arrays import Rows, is_among
@@ -137,7 +137,7 @@ def _written(
             folder,
             size,
             lambda: vectors.between(db, space, *span),
-            lambda done: progress(Progress("Indexing vectors", done, size)),
+            as_steps(progress),
         )
     except BaseException:
         shutil.rmtree(folder, ignore_errors=True)

@@ -43,7 +43,7 @@ class Destination:
 def emit(run: Session, answer: Answer, to: Destination, draw: Callable[[Page], None]) -> None:
     run.progress.clear()
     if to.fields and isinstance(answer, Results | Papers | Pairs) and answer:
-        known = [] if isinstance(answer, Pairs) else run.library.field_names()
+        known = [] if isinstance(answer, Pairs) else run.library._field_names()
         check_fields(to.fields, list(dict.fromkeys([*answer[0].to_dict(), *known])))
     for note in answer.notes:
         tell(note, style="yellow")

@@ -96,7 +96,7 @@ def draw_map(
     with session(context, library) as run:
         to = _map_destination(form, as_json, output, fields)
         if to.fields:
-            check_fields(to.fields, list(dict.fromkeys([*run.library.field_names(), "topic"])))
+            check_fields(to.fields, list(dict.fromkeys([*run.library._field_names(), "topic"])))
         drawn = run.library.map(where=where or ())
         if to.form == "json":
             emit(run, drawn, to, lambda _: None)

@@ -2,7 +2,7 @@
 
 from explorer.cli.terminal import Page, columns_of, safe, shortened
 from explorer.output.rows import text_of
-from explorer.output.showing import has_model_summary, link_of
+from explorer.output.showing import has_model_summary, joined_names, link_of
 from explorer.paper import Paper
 from explorer.results import Hit, Pairs, Papers, Results, Shown
 from explorer.text.wording import counted
@@ -55,7 +55,7 @@ def draw_pairs(page: Page, pairs: Pairs) -> None:
             page.line()
         similarity = "" if pair.similarity is None else f"{pair.similarity:.2f}"
         for lead, paper in ((similarity, pair.paper), ("", pair.related)):
-            _draw_briefly(page, lead, paper, pairs.labels[paper])
+            _draw_briefly(page, lead, paper, pairs._labels[paper])
     if not pairs:
         page.line("No pairs found.")
 
@@ -123,7 +123,7 @@ def draw_hit(page: Page, hit: Hit, lead: str) -> None:
 
 def _byline(paper: Paper) -> str:
     names = paper.authors[:_MOST_AUTHORS]
-    authors = ("; " if any("," in name for name in names) else ", ").join(names)
+    authors = joined_names(names)
     if more := len(paper.authors) - len(names):
         authors += f" and {counted(more, 'other')}"
     venue, year = paper.venue or "", str(paper.year or "")

@@ -29,13 +29,16 @@ def columns_of(text: str) -> int:
 
 def wrapped(text: str, width: int) -> list[str]:
     """Lines that break between words, or anywhere in a run that has no spaces."""
-    lines = [""]
+    lines: list[str] = []
+    used = width
     for word in safe(text).split():
-        if lines[-1] and columns_of(f"{lines[-1]} {word}") <= width:
+        used += 1 + (columns := columns_of(word))
+        if used <= width:
             lines[-1] += f" {word}"
         else:
-            lines[len(lines) - (not lines[-1]) :] = _pieces(word, width)
-    return lines
+            lines += [word] if columns <= width else _pieces(word, width)
+            used = columns_of(lines[-1])
+    return lines or [""]
 
 
 def shortened(text: str, width: int) -> str:

@@ -70,7 +70,7 @@ def _judged(
     snapshot: Snapshot, ranked: Ranked, vector: Floats | None, words: Words, limit: int
 ) -> list[Candidate]:
     similarities = cosines(snapshot, vector, ranked.rows)
-    close = count_close(snapshot, ranked.rows, similarities, words)
+    close = count_close(snapshot, ranked.rows, similarities, words, enough=limit)
     found = candidates_of(ranked, similarities, close, words, limit)
     return [replace(one, close=one.close and _stands_out(snapshot, one)) for one in found]
 

@@ -5,9 +5,8 @@ from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 
 from explorer.errors import ExplorerError, UsageError
-from explorer.progress import OnProgress, Progress
+from explorer.progress import OnProgress, as_steps
 from explorer_index.devices import ClusterError, DeviceError, is_device_name
-from explorer_index.encoder import OnStep
 from explorer_index.machine import ThisMachine
 from explorer_index.sites import Site
 
@@ -22,7 +21,7 @@ class Hardware:
 
     @classmethod
     def default(cls, progress: OnProgress) -> "Hardware":
-        return cls(ThisMachine(_as_steps(progress)))
+        return cls(ThisMachine(as_steps(progress)))
 
     def gpu_for(self, papers: int) -> str | None:
         if self.device == "auto":
@@ -37,12 +36,12 @@ def open_hardware(device: object, ray: object, progress: OnProgress) -> Iterator
         raise UsageError(f"There is no device {device!r:.60}. Use auto, cpu, cuda, cuda:N or mps.")
     with ExitStack() as stack:
         with _explained(""):
-            site: Site = ThisMachine(_as_steps(progress))
+            site: Site = ThisMachine(as_steps(progress))
             if ray is not None:
                 from explorer_index.cluster import Cluster
 
                 address = _checked_address(ray, device)
-                site = stack.enter_context(closing(Cluster(address, _as_steps(progress))))
+                site = stack.enter_context(closing(Cluster(address, as_steps(progress))))
         if device not in ("auto", "cpu"):
             with _explained(" To use the CPU, leave out --device."):
                 site.require(device)
@@ -71,7 +70,3 @@ def _checked_address(ray: object, device: str) -> str:
     if device not in ("auto", "cpu", "cuda"):
         raise UsageError("Ray hands out the cards itself. With --ray, use auto, cpu or cuda.")
     return ray
-
-
-def _as_steps(progress: OnProgress) -> OnStep:
-    return lambda *step: progress(Progress(*step))

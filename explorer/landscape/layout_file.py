@@ -60,6 +60,6 @@ def write_layout(library: Path, space: str, layout: Layout) -> bool:
     with suppress(OSError):
         path = manifest.new_path(".points")
         path.write_bytes(entries.tobytes())
-        manifest.switch(path, facts)
+        manifest.switch([path.name], facts | {"name": path.name})
         return True
     return False

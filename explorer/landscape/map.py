@@ -34,7 +34,7 @@ class Point:
 class Map:
     points: list[Point] = field(default_factory=list)
     topics: Topics = field(default_factory=Topics)
-    labels: list[Label] = field(default_factory=list)
+    _labels: list[Label] = field(default_factory=list, repr=False)
     notes: list[str] = field(default_factory=list)
     _papers: list[Paper] = field(default_factory=list, repr=False, compare=False)  # of the points
 

@@ -127,7 +127,7 @@ def _frame(axes: Axes, places: np.ndarray) -> int:
 
 def _labels_to_write(paper_map: Map) -> list[Label]:
     deepest = sum(len(paper_map.topics) <= most for most in _FEW_TOPICS)
-    labels = (label for label in paper_map.labels if label.level <= deepest)
+    labels = (label for label in paper_map._labels if label.level <= deepest)
     return sorted(labels, key=lambda label: (label.level, -label.size))[:_MOST_LABELS]
 
 

@@ -70,12 +70,12 @@ def _papers_by(index: KeywordIndex, name: str) -> Rows:
         for term, _ in index.vocabulary("authors", f"{surname}|"):
             given = term.split("|")[1:-1]
             if _fits_in_full(others, given):
-                in_full.append(index.rows_with("authors", [term]))
+                in_full.append(term)
             elif (
                 len(others) == 1 and given[:1] == [others[0][0]] and _is_name_like(index, others[0])
             ):
-                by_initials.append(index.rows_with("authors", [term]))
-    return union(*(in_full or by_initials))
+                by_initials.append(term)
+    return index.rows_with_any("authors", in_full or by_initials)
 
 
 def _fits_in_full(typed: list[str], given: list[str]) -> bool:
@@ -93,7 +93,7 @@ def _is_name_like(index: KeywordIndex, word: str) -> bool:
 
 def _reads_as_words(snapshot: Snapshot, name: str, authored: int, alone: bool) -> bool:
     words = fold_words(name)
-    mentions = snapshot.keywords.rows_with("words", words)
+    mentions = snapshot.keywords.rows_with("words", words, most=authored + 1)
     if len(mentions) > authored or (not alone and len(words) == 1 and len(mentions)):
         return True  # a word, or an eponym such as "Wasserstein"
     if not alone and len(words) == 1 and english_frequency(name) and name.islower():

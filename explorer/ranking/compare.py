@@ -10,7 +10,7 @@ import numpy as np
 
 from explorer.paper import Paper
 from explorer.ranking.related import examples_at
-from explorer.ranking.words import indexed, rarity
+from explorer.ranking.words import indexed
 from explorer.snapshot import Snapshot
 from explorer.store.lookup import find_row
 from explorer.text.english import english_frequency
@@ -98,7 +98,7 @@ def _telling(snapshot: Snapshot, paper: Paper, counts: Mapping[str, int]) -> lis
     for term, count in counts.items():
         stems, found = term.split("_"), index.frequency(indexed(term))
         if not is_filler(term) and found <= max(3, _COMMON_SHARE * len(index)):
-            weights[term] = (1 + math.log(count)) * rarity(index, found) * math.sqrt(len(stems))
+            weights[term] = (1 + math.log(count)) * index.rarity(found) * math.sqrt(len(stems))
     chosen: list[str] = []
     shown: set[str] = set()
     for term in sorted(weights, key=lambda term: -weights[term]):

@@ -26,7 +26,7 @@ def related_each(snapshot: Snapshot, choices: Choices) -> Pairs:
     _check_size(snapshot.size if scope.among is None else len(scope.among), limit)
     named = {row: (p.id, p.label) for row, p in papers_as_added(snapshot.db, scope.among)}
     pairs = Pairs(notes=notes)
-    pairs.labels = dict(named.values())
+    pairs._labels = dict(named.values())
     for batch in in_batches(list(named), _BATCH, "Relating papers", snapshot.progress):
         for row, found in zip(batch, _neighbours(snapshot, batch, scope, mode, limit), strict=True):
             pairs += [

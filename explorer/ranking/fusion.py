@@ -11,7 +11,7 @@ import numpy as np
 from explorer.ranking.scope import Scope
 from explorer.ranking.words import DOCUMENT_LENGTH, TYPICAL_LENGTH, Words
 from explorer.snapshot import Snapshot
-from explorer_index.arrays import NO_ROWS, Floats, Rows, normalised, union
+from explorer_index.arrays import NO_ROWS, Floats, Rows, is_among, normalised, union
 
 _CANDIDATES = 100  # a side
 _WORD_SHARE = 0.35  # at the typical length
@@ -55,10 +55,10 @@ def rank(snapshot: Snapshot, probe: Probe, scope: Scope, limit: int) -> Ranked:
     depth = max(_CANDIDATES, limit) + len(scope.without)
     rows = _nearest(snapshot, probe.vector, scope, depth)
     if probe.words:
-        matcher = snapshot.keywords.matcher(probe.words.boosts)
-        rows = union(rows, snapshot.keywords.search(matcher, depth, scope.among)[1])
+        rows = union(rows, snapshot.keywords.candidates(probe.words.boosts, depth, scope.among))
     rows = scope.admit(rows)
-    ranked = Ranked.sorted(rows, score(snapshot, probe, rows))
+    bm25 = _bm25(snapshot, probe, rows)
+    ranked = Ranked.sorted(rows, _parts(snapshot, probe, rows, bm25))
     if probe.vector is None or probe.words is None or not _wants_feedback(snapshot, probe.words):
         return ranked
 
@@ -66,20 +66,30 @@ def rank(snapshot: Snapshot, probe: Probe, scope: Scope, limit: int) -> Ranked:
     if len(best) < _FEEDBACK_HITS:
         return ranked
     widened = normalised(normalised(probe.vector) + _feedback(snapshot, best, probe.papers))
-    rows = scope.admit(union(rows, _nearest(snapshot, widened, scope, depth)))
-    return Ranked.sorted(rows, score(snapshot, Probe(widened, probe.words), rows))
+    nearest = scope.admit(_nearest(snapshot, widened, scope, depth))
+    new = nearest[~is_among(nearest, rows)]
+    rows, bm25 = np.concatenate([rows, new]), np.concatenate([bm25, _bm25(snapshot, probe, new)])
+    return Ranked.sorted(rows, _parts(snapshot, Probe(widened, probe.words), rows, bm25))
 
 
 def score(snapshot: Snapshot, probe: Probe, rows: Rows) -> dict[str, Floats]:
-    """Each side's part of the score.
+    """Each side's part of the score."""
+    return _parts(snapshot, probe, rows, _bm25(snapshot, probe, rows))
 
-    Cosines and BM25 have different scales, and ranks alone lose the gaps, so each is counted in
+
+def _bm25(snapshot: Snapshot, probe: Probe, rows: Rows) -> Floats:
+    if probe.words is None:
+        return np.zeros(len(rows), dtype=np.float32)
+    return snapshot.keywords.scores(snapshot.keywords.matcher(probe.words.boosts), rows)
+
+
+def _parts(snapshot: Snapshot, probe: Probe, rows: Rows, bm25: Floats) -> dict[str, Floats]:
+    """Cosines and BM25 have different scales, and ranks alone lose the gaps, so each is counted in
     standard deviations over the library.
     """
     vector, words = probe.vector, probe.words
     if words is None:
         return {} if vector is None else {"meaning": cosines(snapshot, vector, rows)}
-    bm25 = snapshot.keywords.scores(snapshot.keywords.matcher(words.boosts), rows)
     if vector is None:
         return {"words": bm25 / words.spread}
 

@@ -6,12 +6,13 @@ from explorer.store.lookup import rows_identified, rows_titled
 from explorer.store.papers import papers_at
 from explorer.text.folding import squash
 from explorer.text.names import coined_name, looks_coined, same_name
-from explorer.text.terms import terms_of
+from explorer.text.terms import Terms, terms_of
 from explorer_index.arrays import Rows
+from explorer_index.keyword_index import KeywordIndex
 
 _LONGEST_NAME = 4  # words, counting the parts of "VL-ICL Bench"
 _PAPERS_TO_INSPECT = 30
-_FEW_USERS = 10
+_FEW_USERS, _MANY_USERS = 10, 1000
 
 
 def papers_named(snapshot: Snapshot, text: str) -> Rows:
@@ -25,7 +26,7 @@ def _with_id(snapshot: Snapshot, text: str) -> list[int]:
     query = "SELECT row FROM names JOIN rows USING (paper) WHERE name = ?"
     rows = [row for (row,) in snapshot.db.execute(query, [text])]
     words = terms_of(text).words
-    return [] if rows and words and len(snapshot.keywords.rows_with("words", words)) else rows
+    return [] if rows and words and len(snapshot.keywords.rows_with("words", words, 1)) else rows
 
 
 def _coining(snapshot: Snapshot, text: str) -> list[int]:
@@ -33,20 +34,31 @@ def _coining(snapshot: Snapshot, text: str) -> list[int]:
     terms, index, name = terms_of(text), snapshot.keywords, squash(text)
     if not 0 < len(terms.words) <= _LONGEST_NAME:
         return []
+    # "safe" is a word, whatever one paper calls SAFE. A common one is a name only as it is coined.
+    is_common = _is_common(index, terms)
+    if is_common and not (looks_coined(text) and len(text.split()) <= 2):
+        return []
     boosts = {("title", term): 1.0 for term in terms.stems + terms.pairs}
     boosts |= {("words", word): 1.0 for word in [*terms.words, name]}
-    _, rows = index.search(index.matcher(boosts), _PAPERS_TO_INSPECT)
-    is_common = len(index.rows_with("words", terms.words)) > _FEW_USERS
 
     def fits(coined: str) -> bool:
-        # "safe" is a word, whatever one paper calls SAFE.
-        return same_name(coined, text) and (
-            not is_common or (coined == text and looks_coined(text))
-        )
+        return coined == text if is_common else same_name(coined, text)
+
+    def mentions(abstract: str) -> bool:
+        return text in abstract if is_common else name in squash(abstract)
 
     return [
         row
-        for row, paper in papers_at(snapshot.db, rows).items()
+        for row, paper in papers_at(
+            snapshot.db, index.candidates(boosts, _PAPERS_TO_INSPECT)
+        ).items()
         if fits(coined_name(paper.title, ""))
-        or (name in squash(paper.abstract) and fits(coined_name("", paper.abstract)))
+        or (mentions(paper.abstract) and fits(coined_name("", paper.abstract)))
     ]
+
+
+def _is_common(index: KeywordIndex, terms: Terms) -> bool:
+    """Looking for a phrase costs more the commoner it is, so its pairs are asked first."""
+    if terms.pairs and min(index.frequency(("pairs", pair)) for pair in terms.pairs) > _MANY_USERS:
+        return True
+    return len(index.rows_with("words", terms.words, most=_FEW_USERS + 1)) > _FEW_USERS

@@ -107,7 +107,7 @@ def _untitled(snapshot: Snapshot, title: str) -> set[int]:
 
 def _titled_alike(snapshot: Snapshot, title: str) -> set[int]:
     index, boosts = snapshot.keywords, {("title", stem): 1.0 for stem in terms_of(title).stems}
-    return set(index.search(index.matcher(boosts), _RIVAL_TITLES)[1].tolist()) if boosts else set()
+    return set(index.candidates(boosts, _RIVAL_TITLES).tolist()) if boosts else set()
 
 
 def _shared_wording(text: str, other: str) -> float:

@@ -113,7 +113,7 @@ def neighbours(
         ranked = Ranked.sorted(ranked.rows, ranked.parts | {"unlike": lost})
     to_each = np.array([cosines(snapshot, example.vector, ranked.rows) for example in group])
     nearest = to_each.max(axis=0)
-    close = count_close(snapshot, ranked.rows, nearest, words)
+    close = count_close(snapshot, ranked.rows, nearest, words, enough=limit)
     found = candidates_of(ranked, nearest, close, words, limit)
     if not credit:
         return found

@@ -55,12 +55,12 @@ def search(
     vector = None if mode == "keyword" else _embedded(snapshot, text, notes)
     probe = Probe(vector, None if mode == "semantic" and vector is not None else words)
 
-    def close_among(within: Scope) -> tuple[Ranked, Rows]:
+    def close_among(within: Scope, enough: int | None = None) -> tuple[Ranked, Rows]:
         ranked = rank(snapshot, probe, within, choices.limit)
         likeness = cosines(snapshot, vector, ranked.rows)
-        return ranked, ranked.rows[: count_close(snapshot, ranked.rows, likeness, words)]
+        return ranked, ranked.rows[: count_close(snapshot, ranked.rows, likeness, words, enough)]
 
-    ranked, close = close_among(scope)
+    ranked, close = close_among(scope, None if disliked else choices.limit)
     first = scope.admit(meant.named)
     if len(meant.named) and not len(first) and choices.where:
         notes.append("The paper of that name does not pass the filter.")

@@ -74,7 +74,7 @@ def document_words(index: KeywordIndex, papers: Sequence[Paper], own_copies: int
     boosts = {
         term: share
         * having[term]
-        * rarity(index, found)
+        * index.rarity(found)
         * (_DOCUMENT_PAIR_BOOST if "_" in term else 1)
         for term, share in pooled.items()
         if (having[term] > 1 or not is_filler(term))
@@ -89,11 +89,6 @@ def indexed(term: str) -> Term:
     return ("pairs" if "_" in term else "stems", term)
 
 
-def rarity(index: KeywordIndex, frequency: int) -> float:
-    """BM25's inverse document frequency."""
-    return math.log(1 + (len(index) - frequency + 0.5) / (frequency + 0.5))
-
-
 def _weighed(
     index: KeywordIndex,
     boosts: Mapping[str, float],
@@ -102,7 +97,7 @@ def _weighed(
     length: int,
 ) -> Words:
     frequencies = {term: index.frequency(indexed(term)) for term in boosts}
-    weights = {term: boosts[term] * rarity(index, found) for term, found in frequencies.items()}
+    weights = {term: boosts[term] * index.rarity(found) for term, found in frequencies.items()}
     present = [term for term, found in frequencies.items() if found]
     # As if terms fell independently. Measuring it on the candidates ranks two points worse.
     # A word that no paper has counts as half a paper's: in a small library, a query that is mostly
@@ -131,7 +126,5 @@ def _other_hyphenations(terms: Terms) -> Iterator[tuple[str, str]]:
 
 def _no_rarer(index: KeywordIndex, other: str, typed: str) -> float:
     """One paper's stray "compres- sion" must not outweigh the word itself by its rarity."""
-    typed_rarity, other_rarity = (
-        rarity(index, index.frequency(indexed(t))) for t in (typed, other)
-    )
+    typed_rarity, other_rarity = (index.rarity(index.frequency(indexed(t))) for t in (typed, other))
     return min(1, typed_rarity / other_rarity)

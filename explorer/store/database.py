@@ -7,7 +7,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from explorer.errors import ExplorerError
-from explorer.progress import OnProgress, Progress
+from explorer.progress import OnProgress, Progress, ignore_progress
 from explorer.store.schema import FORMAT, migrate, stored_format
 
 Database = sqlite3.Connection
@@ -50,11 +50,15 @@ def begin_reading(folder: Path) -> Database:
             raise
         db = _begin(path, "immutable=1")
     version = stored_format(db)
-    if version != FORMAT:
-        db.close()
-        # Format 0 is a library whose first write was killed before it began.
-        raise _newer_format(folder, version) if version else MissingLibraryError(folder)
-    return db
+    if version == FORMAT:
+        return db
+    db.close()
+    if not version:  # its first write was killed before it began
+        raise MissingLibraryError(folder)
+    if version > FORMAT:
+        raise _newer_format(folder, version)
+    with writing(folder, ignore_progress):  # which migrates it
+        return begin_reading(folder)
 
 
 @contextmanager

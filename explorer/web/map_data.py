@@ -23,5 +23,5 @@ def map_data(paper_map: Map, papers: Iterable[Paper]) -> dict[str, Any]:
             {"id": topic.id, "name": topic.name, "size": topic.size, "colour": colour_of(topic.id)}
             for topic in paper_map.topics
         ],
-        "labels": list(map(asdict, paper_map.labels)),
+        "labels": list(map(asdict, paper_map._labels)),
     }

@@ -42,7 +42,7 @@ def listing(library: Library, asked: Asked) -> object:
 
 
 def facets(library: Library, asked: Asked) -> object:
-    found = library.facets(where=_conditions(asked))
+    found = library._facets(where=_conditions(asked))
     return found.to_dict() | {
         "notes": _told(found.notes, asked),
         "library": str(library.path),

@@ -16,10 +16,11 @@ from importlib.util import find_spec
 
 from explorer_index.arrays import Floats
 from explorer_index.devices import CHECK_DOCUMENTS, ClusterError, DeviceError
-from explorer_index.encoder import Encoder, OnStep
+from explorer_index.encoder import Encoder
 from explorer_index.messages import pack, unpack
 from explorer_index.preparation import Document
 from explorer_index.sites import Embedder
+from explorer_index.steps import OnStep
 from explorer_index.worker_client import Worker
 
 ADDRESS_CHOICES = (

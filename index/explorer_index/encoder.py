@@ -13,8 +13,7 @@ from explorer_index.model_cache import ModelCard, cached_card, folder_revision
 from explorer_index.onnx_runner import OnnxRunner, load_tokenizer
 from explorer_index.preparation import PREPARATIONS, Document, Pieces
 from explorer_index.recipe import Recipe, new_recipe
-
-OnStep = Callable[[str, int, int | None], None]
+from explorer_index.steps import OnStep
 
 _REMEMBERED_WORDS = 100_000
 

@@ -4,6 +4,7 @@ Queries are built from terms. No user's text ever reaches tantivy's query parser
 """
 
 import json
+import math
 import os
 import shutil
 import zlib
@@ -15,7 +16,7 @@ import numpy as np
 import tantivy
 from tantivy import Occur, Query
 
-from explorer_index.arrays import Floats, Rows, is_among
+from explorer_index.arrays import NO_ROWS, Floats, Rows, is_among
 from explorer_index.errors import DamagedIndexError
 
 Term = tuple[str, str]  # field, text
@@ -24,7 +25,12 @@ Fields = Mapping[str, str]  # field -> what is recorded of a term: "basic", "fre
 _ROW = "row"
 # A commit takes no payload, so one document in it says which state of the store it holds.
 _MARKER = "marker"
-_WRITER_BYTES = 128_000_000
+# At most. Each time that it fills it becomes a segment, and every segment slows every query.
+_WRITER_BYTES = 1_000_000_000
+# A larger index finds candidates by the weightiest terms, up to so many postings a document.
+_ALL_TERMS_UP_TO = 100_000
+_POSTINGS_SHARE = 0.3
+_FEWEST_TERMS = 3
 
 
 @contextmanager
@@ -64,13 +70,23 @@ class KeywordIndex:
         """The terms that begin so, with their frequencies."""
         return self._searcher.terms_with_prefix(field, prefix)
 
-    def rows_with(self, field: str, terms: Sequence[str]) -> Rows:
+    def rarity(self, frequency: int) -> float:
+        """BM25's inverse document frequency."""
+        return math.log(1 + (len(self) - frequency + 0.5) / (frequency + 0.5))
+
+    def rows_with(self, field: str, terms: Sequence[str], most: int | None = None) -> Rows:
         """The documents that have these terms, side by side and in this order."""
         if len(terms) == 1:  # a phrase of one word panics
             query = self._term((field, terms[0]))
         else:
             query = Query.phrase_query(self._schema, field, list(terms))
-        return np.sort(self._top(query, min(self.frequency((field, t)) for t in terms))[1])
+        possible = min(self.frequency((field, term)) for term in terms)
+        return np.sort(self._top(query, min(possible, most or possible))[1])
+
+    def rows_with_any(self, field: str, terms: Sequence[str]) -> Rows:
+        possible = sum(self.frequency((field, term)) for term in terms)
+        query = Query.term_set_query(self._schema, field, list(terms))
+        return np.sort(self._top(query, possible)[1]) if terms else NO_ROWS
 
     def matcher(self, boosts: Mapping[Term, float]) -> Query:
         """A query that scores the sum of its terms' BM25, each times its boost."""
@@ -88,7 +104,38 @@ class KeywordIndex:
         ]
         return Query.boolean_query(clauses)
 
-    def search(self, matcher: Query, k: int, among: Rows | None = None) -> tuple[Floats, Rows]:
+    def candidates(self, boosts: Mapping[Term, float], k: int, among: Rows | None = None) -> Rows:
+        """The best `k` rows, or all that match. In a large index, the commonest terms have no say.
+
+        They would be most of the work, and seldom decide who is among the best.
+        """
+        weightiest = self._weightiest(boosts) if len(self) > _ALL_TERMS_UP_TO else boosts
+        if len(weightiest) < len(boosts):
+            _, rows = self._search(self.matcher(weightiest), k, among)
+            if len(rows) == k:
+                return rows
+        return self._search(self.matcher(boosts), k, among)[1]
+
+    def scores(self, matcher: Query, rows: Rows) -> Floats:
+        """Each of these rows' scores; 0 where it does not match."""
+        scores = np.zeros(len(rows), dtype=np.float32)
+        if len(rows):
+            order = np.argsort(rows)
+            found, found_rows = self._search(matcher, len(rows), rows[order])
+            scores[order[np.searchsorted(rows, found_rows, sorter=order)]] = found
+        return scores
+
+    def _weightiest(self, boosts: Mapping[Term, float]) -> dict[Term, float]:
+        frequencies = {term: self.frequency(term) for term in boosts}
+        kept: dict[Term, float] = {}
+        room = _POSTINGS_SHARE * len(self)
+        for term in sorted(boosts, key=lambda term: -boosts[term] * self.rarity(frequencies[term])):
+            if frequencies[term] <= room or len(kept) < _FEWEST_TERMS:
+                kept[term] = boosts[term]
+                room -= frequencies[term]
+        return kept
+
+    def _search(self, matcher: Query, k: int, among: Rows | None) -> tuple[Floats, Rows]:
         """The best scores and their rows: `k` of them, or all that match. `among` must ascend."""
         if among is None:
             return self._top(matcher, k)
@@ -103,15 +150,6 @@ class KeywordIndex:
                 depth *= 4
         only = Query.const_score_query(Query.term_set_query(self._schema, _ROW, among.tolist()), 0)
         return self._top(Query.boolean_query([(Occur.Must, only), (Occur.Must, matcher)]), k)
-
-    def scores(self, matcher: Query, rows: Rows) -> Floats:
-        """Each of these rows' scores; 0 where it does not match."""
-        scores = np.zeros(len(rows), dtype=np.float32)
-        if len(rows):
-            order = np.argsort(rows)
-            found, found_rows = self.search(matcher, len(rows), rows[order])
-            scores[order[np.searchsorted(rows, found_rows, sorter=order)]] = found
-        return scores
 
     def _term(self, term: Term) -> Query:
         return Query.term_query(self._schema, *term, "freq")

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
-from functools import partial
 
 from explorer_index import devices
-from explorer_index.encoder import Encoder, OnStep
+from explorer_index.encoder import Encoder
 from explorer_index.onnx_runner import usable_cores
 from explorer_index.sites import Embedder
+from explorer_index.steps import OnStep
 
 # Each is under a second's work with the default model, so that a kill loses little.
 _BATCH_PER_CORE = 16
@@ -49,6 +49,8 @@ class ThisMachine:
 def _on_threads(encoder: Encoder, batch_size: int) -> Iterator[Embedder]:
     pool = ThreadPoolExecutor(_THREADS)
     try:
-        yield Embedder(partial(pool.submit, encoder.encode_documents), batch_size, _THREADS + 1)
+        yield Embedder(
+            lambda batch: pool.submit(encoder.encode_documents, batch), batch_size, _THREADS + 1
+        )
     finally:
         pool.shutdown(cancel_futures=True)

@@ -14,9 +14,10 @@ from explorer_index.preparation import windows
 
 
 def usable_cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+    """OMP_NUM_THREADS may ask for fewer, as it does of numpy and FAISS."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    asked = os.environ.get("OMP_NUM_THREADS", "")
+    return max(1, min(cores or 1, int(asked))) if asked.isdecimal() else cores or 1
 
 
 def quiet_onnxruntime() -> Any:

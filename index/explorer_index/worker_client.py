@@ -18,10 +18,10 @@ from typing import IO, Any
 
 from explorer_index.arrays import Floats
 from explorer_index.devices import DeviceError
-from explorer_index.encoder import OnStep
 from explorer_index.errors import ModelUnavailableError
 from explorer_index.messages import unpack, unpack_error
 from explorer_index.recipe import Recipe
+from explorer_index.steps import OnStep
 
 NO_TELEMETRY = {
     "HF_HUB_DISABLE_TELEMETRY": "1",

@@ -31,7 +31,7 @@ def large(tmp_path_factory):
     subjects = rng.normal(size=(300, 32))
     vectors = normalised(subjects[rng.integers(300, size=SIZE)] + rng.normal(size=(SIZE, 32)))
     folder, rows = tmp_path_factory.mktemp("index") / "segment", np.arange(SIZE) * 2 + 1
-    segments.write_segment(folder, SIZE, lambda: [(rows, vectors)], lambda done: None)
+    segments.write_segment(folder, SIZE, lambda: [(rows, vectors)], lambda *step: None)
     assert (folder / "vectors.faiss").exists()
     queries = normalised(np.vstack([subjects[:30], rng.normal(size=(30, 32))]))
     return segments.open_segment(folder), FlatSegment(rows, vectors), queries

@@ -1,11 +1,11 @@
 """The immutable parts of a vector index. Each is a folder, and its size decides its kind."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from pathlib import Path
 
-from explorer_index.arrays import Floats, Rows
 from explorer_index.segments import clustered, flat
-from explorer_index.segments.segment import OnWork, Segment
+from explorer_index.segments.segment import Batches, Segment
+from explorer_index.steps import OnStep
 
 __all__ = ["CLUSTERED_FROM", "Segment", "open_segment", "write_segment"]
 
@@ -13,15 +13,13 @@ __all__ = ["CLUSTERED_FROM", "Segment", "open_segment", "write_segment"]
 CLUSTERED_FROM = 65_536
 
 
-def write_segment(
-    folder: Path, size: int, read: Callable[[], Iterable[tuple[Rows, Floats]]], on_work: OnWork
-) -> None:
-    """`read` gives `size` vectors in batches, with ascending rows, as often as it is called."""
+def write_segment(folder: Path, size: int, read: Callable[[], Batches], on_step: OnStep) -> None:
+    """`read` gives `size` vectors, as often as it is called."""
     folder.mkdir()
     if size < CLUSTERED_FROM:
         flat.write(folder, read())
     else:
-        clustered.write(folder, size, read, on_work)
+        clustered.write(folder, size, read, on_step)
 
 
 def open_segment(folder: Path) -> Segment:

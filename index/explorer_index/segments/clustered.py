@@ -6,7 +6,7 @@ and one far from them may need half. So a search doubles its reach until that st
 
 import math
 import zlib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -15,7 +15,8 @@ import numpy as np
 
 from explorer_index.arrays import NO_ROWS, Floats, Mask, Rows
 from explorer_index.errors import DamagedIndexError
-from explorer_index.segments.segment import ROWS_FILE, OnWork, mapped_array, new_file, write_array
+from explorer_index.segments.segment import ROWS_FILE, Batches, mapped_array, new_file, write_array
+from explorer_index.steps import OnStep
 
 FILE = "vectors.faiss"
 _SIGNATURE = b"IwSq"
@@ -93,12 +94,10 @@ class ClusteredSegment:
         return centres
 
 
-def write(
-    folder: Path, size: int, read: Callable[[], Iterable[tuple[Rows, Floats]]], on_work: OnWork
-) -> None:
+def write(folder: Path, size: int, read: Callable[[], Batches], on_step: OnStep) -> None:
     import faiss
 
-    on_work(0)
+    on_step("Clustering vectors", 0, None)
     clusters = min(round(_CLUSTERS_PER_ROOT * math.sqrt(size)), size // _TRAINED_PER_CLUSTER)
     step = size // (clusters * _TRAINED_PER_CLUSTER)
     training = np.vstack([vectors[::step].copy() for _, vectors in read()])
@@ -115,7 +114,7 @@ def write(
     for batch_rows, vectors in read():
         index.add(vectors)
         rows.append(batch_rows)
-        on_work(index.ntotal)
+        on_step("Indexing vectors", index.ntotal, size)
     write_array(folder / ROWS_FILE, np.concatenate(rows))
     # Python opens the file because FAISS cannot open a non-ASCII path on Windows.
     with new_file(folder / FILE) as file:

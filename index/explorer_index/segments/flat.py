@@ -1,14 +1,13 @@
 """A matrix that is scanned whole, so its answers are exact."""
 
 import zlib
-from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
 
 from explorer_index.arrays import Floats, Mask, Rows
 from explorer_index.errors import DamagedIndexError
-from explorer_index.segments.segment import ROWS_FILE, mapped_array, write_array
+from explorer_index.segments.segment import ROWS_FILE, Batches, mapped_array, write_array
 
 _FILE = "vectors.npy"
 # Where a filter passes less than this, picking those vectors out costs less than the scan.
@@ -35,12 +34,12 @@ class FlatSegment:
         return zlib.crc32(self._vectors.data, zlib.crc32(self.rows.data))
 
 
-def joined(batches: Iterable[tuple[Rows, Floats]]) -> tuple[Rows, Floats]:
+def joined(batches: Batches) -> tuple[Rows, Floats]:
     rows, vectors = zip(*batches, strict=True)
     return np.concatenate(rows), np.vstack(vectors)
 
 
-def write(folder: Path, batches: Iterable[tuple[Rows, Floats]]) -> None:
+def write(folder: Path, batches: Batches) -> None:
     rows, vectors = joined(batches)
     write_array(folder / ROWS_FILE, rows)
     write_array(folder / _FILE, vectors)

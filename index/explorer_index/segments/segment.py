@@ -1,7 +1,7 @@
 """What every kind of segment has: its rows, and files that are written once and then mapped."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from tokenize import TokenError
@@ -14,7 +14,7 @@ from explorer_index.errors import DamagedIndexError
 
 ROWS_FILE = "rows.npy"
 
-OnWork = Callable[[int], None]  # told how many vectors are done
+Batches = Iterable[tuple[Rows, Floats]]  # with ascending rows
 
 
 class Segment(Protocol):

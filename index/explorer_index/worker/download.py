@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import Any
 from urllib.request import getproxies
 
-from explorer_index.encoder import OnStep
 from explorer_index.errors import ModelError, ModelUnavailableError
 from explorer_index.model_cache import folder_revision
 from explorer_index.recipe import MODEL_CHOICES, Recipe
+from explorer_index.steps import OnStep
 
 _ANSWER_SECONDS = 5
 # Settings, vocabularies and safetensors: no pickles, no code, no copies for other runtimes.

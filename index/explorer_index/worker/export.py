@@ -8,7 +8,6 @@ from typing import Any
 
 from filelock import FileLock
 
-from explorer_index.encoder import OnStep
 from explorer_index.model_cache import (
     GRAPH_FILE,
     TOKENIZER_FILE,
@@ -19,6 +18,7 @@ from explorer_index.model_cache import (
 )
 from explorer_index.onnx_runner import OnnxRunner
 from explorer_index.recipe import prefixes
+from explorer_index.steps import OnStep
 from explorer_index.worker import graph
 from explorer_index.worker.reference import Reference
 from explorer_index.writing_systems import readable_scripts

@@ -45,7 +45,7 @@ class GpuRunner(Reference):
 
     def _by_length(self, texts: Sequence[str], prefix: str) -> Floats:
         order = sorted(range(len(texts)), key=lambda number: -len(texts[number]))
-        batches, counts = [], []
+        batches, counts = [], list[int]()
         for start in range(0, len(texts), self._batch_size):
             batch = [texts[number] for number in order[start : start + self._batch_size]]
             parts = self._windows(batch, prefix)

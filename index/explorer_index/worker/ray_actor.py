@@ -10,14 +10,14 @@ from typing import Any
 
 import ray
 
-from explorer_index import onnx_runner
 from explorer_index.devices import CHECK_DOCUMENTS, ClusterError, DeviceError, disagreement
-from explorer_index.encoder import Encoder, OnStep, load_encoder
+from explorer_index.encoder import Encoder, load_encoder
 from explorer_index.errors import ModelError
 from explorer_index.messages import EXPLAINED, first_line, pack, pack_error, unpack
 from explorer_index.model_cache import cache_folder, cached_card
 from explorer_index.preparation import Document
 from explorer_index.recipe import Recipe
+from explorer_index.steps import OnStep
 from explorer_index.worker.download import model_files, source_of
 
 _SOURCE = "source"
@@ -49,7 +49,7 @@ class Embed:
     """An actor. It loads the model once, and turns a row that holds a batch into its vectors."""
 
     def __init__(self, shipment: Shipment) -> None:
-        onnx_runner.usable_cores = lambda: 1  # the node's other cores have actors of their own
+        os.environ["OMP_NUM_THREADS"] = "1"  # the node's other cores have actors of their own
         self._failure: Exception | None = None
         try:
             self._encoder = _checked_encoder(shipment)
