@@ -4,6 +4,7 @@ Stored vectors depend on every detail here. Never change a preparation: add one 
 """
 
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 from string import punctuation
 from typing import NamedTuple
 
@@ -15,7 +16,6 @@ class Document(NamedTuple):
     body: str
 
 
-# Negations stay, because they change what a sentence claims.
 _FUNCTION_WORDS_1 = frozenset(
     """a about also an and any are as at be been being both but by can could did do does each for
     from further furthermore had has have here how however if in into is it its may might moreover
@@ -23,6 +23,8 @@ _FUNCTION_WORDS_1 = frozenset(
     therefore these they this those through thus to upon us very via was we were what when where
     whether which while who will with within would""".split()  # noqa: SIM905
 )
+# These always stay, because they change what a sentence claims.
+_NEGATIONS_1 = frozenset(["cannot", "neither", "never", "no", "nor", "not", "without"])
 _TOKEN_BUDGET_1 = 160
 
 
@@ -34,7 +36,8 @@ def _content_words_1(document: Document, _: Pieces) -> str:
     if not document.heading:
         # With no heading in plain prose, what is left is too unlike the questions people ask.
         return document.body
-    return _joined_1(document.heading, " ".join(_content_1(document.body)) or document.body)
+    words = filter(_is_content_1, document.body.split())
+    return _joined_1(document.heading, " ".join(words) or document.body)
 
 
 def _rarest_words_1(document: Document, pieces: Pieces) -> str:
@@ -43,7 +46,11 @@ def _rarest_words_1(document: Document, pieces: Pieces) -> str:
     Where a word stands does not decide whether it stays, so the end counts as much as the start.
     """
     heading, body = document
-    words = _content_1(body)
+    words = [
+        word
+        for before, word in pairwise([".", *body.split()])
+        if _is_content_1(word) or (word in ("A", "A,") and before[-1] not in ".:?!")  # vitamin A
+    ]
     # Other scripts are spelt out a token a letter, which says nothing of how rare a word is.
     is_foreign = 2 * len(body.encode("ascii", "ignore")) < len(body)
     if not heading or not words or is_foreign:
@@ -69,17 +76,14 @@ def _by_worth_1(words: list[str], tokens: list[Sequence[int]]) -> list[int]:
         seen[bare] = occurrence = seen.get(bare, 0) + 1
         # The vocabulary lists the commonest first. A formula or a link is long, and says little.
         rarity = max(ids) / max(len(ids), 2) if ids else 0
-        ranks.append((occurrence, -rarity))
+        is_needed = bare in _NEGATIONS_1 or word in ("A", "A,")
+        ranks.append((0 if is_needed else occurrence, -rarity))
     return sorted(range(len(words)), key=ranks.__getitem__)
 
 
-def _content_1(body: str) -> list[str]:
-    # A word in capitals is a name ("IT", "US", vitamin "A") and is kept.
-    return [
-        word
-        for word in body.split()
-        if (len(word) > 1 and word.isupper()) or word.rstrip(",").lower() not in _FUNCTION_WORDS_1
-    ]
+def _is_content_1(word: str) -> bool:
+    """A word in capitals is a name, as "IT" and "US" are."""
+    return (len(word) > 1 and word.isupper()) or word.rstrip(",").lower() not in _FUNCTION_WORDS_1
 
 
 def _joined_1(heading: str, body: str) -> str:

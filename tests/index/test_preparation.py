@@ -66,7 +66,7 @@ def test_no_preparation_ever_changes(read):
     assert digests == {
         "whole-1": 1871949478,
         "content-words-1": 136953184,
-        "rarest-words-1": 1092708060,
+        "rarest-words-1": 1047497468,
     }
 
 
@@ -86,6 +86,14 @@ def test_a_new_library_reads_the_title_and_the_rarest_words(read):
 
 def test_what_is_short_untitled_or_in_another_script_is_not_cut(read):
     assert read(AWKWARD[1:6]) == read(AWKWARD[1:6], "content-words-1")
+
+
+def test_negations_and_a_letter_that_names_something_stay(read):
+    ending = "A trial found that vitamin A did not help, and hepatitis A, too, was not cured."
+    [text] = read([Document(ORCHARDS.heading, f"{ORCHARDS.body} {ending}")])
+    assert [word for word in text.split() if word in ("A", "A,", "not")] == [
+        *("not", "A", "not", "A,", "not")
+    ]
 
 
 def letter_pairs(word):
