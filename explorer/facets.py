@@ -191,6 +191,5 @@ def _ids(db: Database, rows: set[int] | None) -> list[str] | None:
 
 
 def _version(db: Database) -> str:
-    space = vectors.find_space(db)
-    state = revisions.current(db), space, vectors.latest_vector(db), topics.names(db)
+    state = vectors.state_of(db), topics.names(db)
     return hashlib.sha256(ascii(state).encode()).hexdigest()[:16]

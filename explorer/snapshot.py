@@ -11,6 +11,7 @@ import numpy as np
 
 from explorer.cache import keyword_files, vector_files
 from explorer.cache.chance import Chance, measure_chance
+from explorer.cache.manifest import Manifest
 from explorer.errors import ExplorerError
 from explorer.models import Encoders
 from explorer.progress import OnProgress
@@ -26,7 +27,7 @@ from explorer_index.vector_index import VectorIndex
 
 @dataclass
 class _Indexes:
-    """The indexes of one state of the store. Snapshots of that state share them."""
+    """The indexes of one state of the store and its files. Snapshots of that state share them."""
 
     state: object
     keyword_files: keyword_files.Published | None
@@ -108,7 +109,7 @@ class Reader:
     @contextmanager
     def snapshot(self) -> Iterator[Snapshot]:
         db, indexes = begin_reading(self.folder), self._indexes
-        if indexes is None or indexes.state != _state(db):
+        if indexes is None or indexes.state != (vectors.state_of(db), self._stamps()):
             db.close()
             db, indexes = self._open()
             if _is_behind(db, indexes) and self.mend():
@@ -146,14 +147,18 @@ class Reader:
 
     def _open(self) -> tuple[Database, _Indexes]:
         # Files first, the transaction second: an index is then never ahead of the store.
-        keywords = keyword_files.open_published(self.folder)
-        segments = vector_files.open_published(self.folder)
+        while True:
+            stamps = self._stamps()
+            keywords = keyword_files.open_published(self.folder)
+            segments = vector_files.open_published(self.folder)
+            if stamps == self._stamps():  # or a writer may have swept them away meanwhile
+                break
         db = begin_reading(self.folder)
-        return db, _Indexes(_state(db), keywords, vector_files.usable(db, segments))
+        state = vectors.state_of(db), stamps
+        return db, _Indexes(state, keywords, vector_files.usable(db, segments))
 
-
-def _state(db: Database) -> object:
-    return revisions.current(db), vectors.find_space(db), vectors.latest_vector(db)
+    def _stamps(self) -> list[object]:
+        return [Manifest(self.folder, kind).stamp() for kind in ("keywords", "vectors")]
 
 
 def _is_behind(db: Database, indexes: _Indexes) -> bool:

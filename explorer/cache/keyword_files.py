@@ -72,11 +72,11 @@ def publish(db: Database, library: Path, progress: OnProgress, *, anew: bool = F
 
 def private_index(db: Database, published: Published | None, progress: OnProgress) -> KeywordIndex:
     """An up-to-date index in a temporary folder, for a reader that cannot mend the library's."""
-    if published and (then := revisions.find(db, published.index.marker)):
+    if published:
         with suppress(DamagedIndexError), _Scratch() as twin:
             keyword_index.mirror(published.folder, twin.folder)
-            # The writer may have moved on since; then the twin is of no use.
-            if KeywordIndex(twin.folder).marker == then.token:
+            # The twin's marker counts, since the writer may have moved the index on.
+            if then := revisions.find(db, KeywordIndex(twin.folder).marker):
                 _catch_up(db, twin.folder, then, progress)
                 return twin.opened()
     with _Scratch() as scratch:

@@ -19,6 +19,12 @@ class Manifest:
         """Raises OSError or ValueError if the manifest is missing or damaged."""
         return json.loads(self._path.read_bytes())
 
+    def stamp(self) -> object:
+        """Changes with every switch."""
+        with suppress(OSError):
+            return self._path.read_bytes()
+        return None
+
     def new_path(self, suffix: str = "") -> Path:
         """A name never used before: a mapped file must never be overwritten."""
         self.folder.mkdir(exist_ok=True)

@@ -5,7 +5,7 @@ files that are behind, or missing, cost time and never a result.
 """
 
 import shutil
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -17,7 +17,7 @@ from explorer.cache.manifest import Manifest
 from explorer.cache.vector_plan import Held, Span, spans_to_write
 from explorer.progress import OnProgress, as_steps
 from explorer.store import revisions, vectors
-from explorer.store.database import Database
+from explorer.store.database import Database, transaction
 from explorer_index.arrays import Rows, is_among
 from explorer_index.errors import DamagedIndexError
 from explorer_index.segments import Segment, open_segment, write_segment
@@ -90,9 +90,35 @@ def publish(
     found = open_published(library)
     manifest.sweep(keep=[entry.name for entry in _segments_of(found)])
     published = None if anew else usable(db, found)
+    if space and ((spans := _due(db, space, _segments_of(published), merge=merge)) or anew):
+        _prepared(db, space, published, spans, manifest, progress)()
+
+
+def switch_to(db: Database, space: vectors.Space, library: Path, progress: OnProgress) -> None:
+    """Index a space, and only then let it answer, so that readers are never without segments."""
+    spans = _due(db, space, {}, merge=True)
+    show = _prepared(db, space, None, spans, Manifest(library, "vectors"), progress)
+    with transaction(db):
+        vectors.activate(db, space)
+    show()
+
+
+def is_sound(library: Path) -> bool:
+    """False if there are segments, and their bytes are not those that were written."""
+    segments = _segments_of(open_published(library))
+    return all(segment.checksum() == entry.checksum for entry, segment in segments.items())
+
+
+def _prepared(
+    db: Database,
+    space: vectors.Space,
+    published: Published | None,
+    spans: Sequence[Span],
+    manifest: Manifest,
+    progress: OnProgress,
+) -> Callable[[], None]:
+    """Writes the spans' segments, and returns the step that shows them to readers."""
     held = _segments_of(published)
-    if space is None or not ((spans := _due(db, space, held, merge=merge)) or anew):
-        return
     for span in spans:
         held = {
             e: segment for e, segment in held.items() if not span.after < e.last_row <= span.last
@@ -104,13 +130,7 @@ def publish(
     if not chance or abs(len(index) - chance.papers) > _REMEASURED_AT * chance.papers:
         chance = measure_chance(db, space, index)
     facts = {"space": space.token, "revision": revisions.current(db).token, "chance": chance}
-    manifest.switch([entry.name for entry in held], facts | {"segments": list(held)})
-
-
-def is_sound(library: Path) -> bool:
-    """False if there are segments, and their bytes are not those that were written."""
-    segments = _segments_of(open_published(library))
-    return all(segment.checksum() == entry.checksum for entry, segment in segments.items())
+    return lambda: manifest.switch([entry.name for entry in held], facts | {"segments": list(held)})
 
 
 def _due(

@@ -61,10 +61,10 @@ def choose_model(db: Database, model: str) -> None:
     settings.put(db, "model", json.dumps(model))
 
 
-def latest_vector(db: Database) -> int | None:
-    """A number that changes whenever a vector is stored."""
-    number: int | None = db.execute("SELECT max(number) FROM vectors").fetchone()[0]
-    return number
+def state_of(db: Database) -> object:
+    """Changes whenever the rows, the space or its vectors do."""
+    [(latest,)] = db.execute("SELECT max(number) FROM vectors")
+    return revisions.current(db), find_space(db), latest
 
 
 def pending(db: Database, space: Space, after: int, limit: int) -> list[tuple[int, bytes]]:

@@ -7,6 +7,7 @@ from contextlib import closing
 import pytest
 
 from explorer import ExplorerError, Library
+from explorer.cache import vector_files
 from tests.made_up import checked, counts, found, ids, paper, papers, word
 
 
@@ -75,6 +76,16 @@ def test_the_old_model_answers_until_the_new_one_is_whole(library, model):
     assert set(seen) == {((70, 384), "p5")}
     assert reader.vectors()[1].shape == (70, 256)
     checked(library.path)
+
+
+def test_an_interruption_while_indexing_loses_no_new_vector(library, monkeypatch):
+    library.add(papers(30))
+    with monkeypatch.context() as patch:
+        patch.setattr(vector_files, "write_segment", lambda *_: stop())
+        with pytest.raises(KeyboardInterrupt):
+            library.rebuild(reembed=True)
+    assert library.rebuild(reembed=True).embedded == 0
+    assert (len(checked(library.path)), library.info().notes) == (30, [])
 
 
 def test_an_interrupted_switch_can_be_given_up(library, model):

@@ -4,12 +4,30 @@ import json
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
+
 from explorer import Library
-from explorer.cache import keyword_files
+from explorer.cache import keyword_files, vector_files
+from explorer.cache.manifest import Manifest
 from explorer.progress import ignore_progress
 from explorer.store import database
 from explorer_index import keyword_index
 from tests.made_up import checked, found, ids, paper, papers, word
+
+
+@pytest.fixture
+def fetched(monkeypatch):
+    """For each vector index that a reader loads, how many vectors it had to take from the store."""
+
+    def load(db, published):
+        index = real_load(db, published)
+        mapped = published.segments.values() if published else []
+        counts.append(len(index) - sum(len(segment.rows) for segment in mapped))
+        return index
+
+    counts, real_load = [], vector_files.load
+    monkeypatch.setattr(vector_files, "load", load)
+    return counts
 
 
 def test_a_reader_sees_nothing_of_an_unfinished_source(library):
@@ -54,6 +72,61 @@ def test_info_is_not_fooled_by_a_writer_that_sweeps(library, monkeypatch):
 
     monkeypatch.setattr(keyword_index, "checksums_hold", after_a_write)
     assert library.info().notes == []
+
+
+def test_a_switch_of_model_never_leaves_a_reader_without_segments(library, fetched, monkeypatch):
+    def ask_first(*arguments):
+        assert found(Library(library.path), word(3))[0] == "p3"
+        write(*arguments)
+
+    library.add(papers(30))
+    write = vector_files.write_segment
+    monkeypatch.setattr(vector_files, "write_segment", ask_first)
+    library.rebuild(model="best")
+    assert found(library, word(3))[0] == "p3"
+    assert fetched == [0, 0]
+
+
+def test_a_server_takes_up_the_segments_that_a_writer_ends_with(library, fetched, monkeypatch):
+    def ask_first(*arguments):
+        server.search("beetles")
+        write(*arguments)
+
+    library.add(papers(30))
+    server, write = Library(library.path), vector_files.write_segment
+    monkeypatch.setattr(vector_files, "write_segment", ask_first)
+    library.add(papers(30, 60))
+    server.search("beetles")
+    assert fetched == [30, 0]
+
+
+def test_a_reader_looks_again_if_a_writer_sweeps_under_it(library, fetched, monkeypatch):
+    def read_and_lose(manifest):
+        facts = read(manifest)
+        if "segments" in facts:
+            monkeypatch.setattr(Manifest, "read", read)
+            vector_files.publish(db, library.path, ignore_progress, anew=True)
+        return facts
+
+    library.add(papers(30))
+    read = Manifest.read
+    monkeypatch.setattr(Manifest, "read", read_and_lose)
+    with database.writing(library.path, ignore_progress) as db:
+        library.search("beetles")
+    assert fetched == [0]
+
+
+def test_a_reader_indexes_no_words_that_the_writer_has_caught_up_with(library, monkeypatch):
+    def open_first(*arguments, **options):
+        server.info()
+        publish(*arguments, **options)
+
+    library.add(papers(30))
+    server, publish = Library(library.path), keyword_files.publish
+    monkeypatch.setattr(keyword_files, "publish", open_first)
+    library.remove("p3")
+    monkeypatch.delattr(keyword_files, "document_of")
+    assert len(found(server, "beetles", mode="keyword", limit=99)) == 29
 
 
 def test_readers_beside_a_writer_see_only_whole_states(library, write_jsonl):
