@@ -288,8 +288,9 @@ class Library:
                 return self._noted(find_duplicates(db, conditions, self._progress), folder)
         from explorer.duplicates.change import merge_or_split
 
+        name = None if split is None else arguments.one_string(split)
         with self._writer() as writer:
-            return merge_or_split(writer, merge, split, conditions, arguments.as_callback(confirm))
+            return merge_or_split(writer, merge, name, conditions, arguments.as_callback(confirm))
 
     def topics(
         self,

@@ -1,12 +1,13 @@
 """How long work reports on itself."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from explorer_index.steps import OnStep
 
 
-class Progress(NamedTuple):
+@dataclass(frozen=True)
+class Progress:
     """One step of a task, such as "Embedding papers". `total` is None while it is unknown."""
 
     task: str

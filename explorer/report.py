@@ -21,7 +21,7 @@ class Skipped:
     reason: str
 
     @property
-    def place(self) -> str:
+    def _place(self) -> str:
         return self.source if self.line is None else f"{self.source}, line {self.line}"
 
 

@@ -43,7 +43,7 @@ class Hit:
         return best_sentence(self.paper.abstract, self._weights)
 
     @property
-    def marks(self) -> list[tuple[int, int]]:
+    def _marks(self) -> list[tuple[int, int]]:
         """Where the matching words start and end in the passage."""
         return marked_spans(self.passage, self._weights)
 

@@ -44,7 +44,7 @@ class FakeModel:
                 raise ModelError(f"There is no model {wanted}. Use fast, best or multilingual.")
             wanted = Recipe(wanted, "fake", "", DOCUMENT, 512, "whole-1")
         scripts = ["LATIN", "CJK"] if wanted.model == PRESETS["multilingual"] else ["LATIN"]
-        return encoder.Encoder(wanted, scripts, _Runner(self, wanted.model))
+        return encoder.Encoder(wanted, scripts, _Runner(self, wanted.model), str.encode)
 
 
 class _Runner:

@@ -134,7 +134,7 @@ def _byline(paper: Paper) -> str:
 def passage_lines(page: Page, hit: Hit, indent: str) -> list[str]:
     """The matching words are in colour, or else between asterisks."""
     text = hit.passage.replace(_OPEN, " ").replace(_SHUT, " ")
-    for start, end in reversed(hit.marks):
+    for start, end in reversed(hit._marks):
         text = f"{text[:start]}{_OPEN}{text[start:end]}{_SHUT}{text[end:]}"
     lines = page.fitted(text, indent + "  ")
     # Of a long sentence, show the part where the matches begin.

@@ -19,7 +19,7 @@ def tell_problems(report: Report) -> None:
     """Each skipped record with its place; past a few, the rest by their causes."""
     skipped = [item for item in report.skipped if item.reason not in report.failures]
     for item in skipped[:_MOST_SKIPPED]:
-        tell(f"Skipped {item.place}: {item.reason}")
+        tell(f"Skipped {item._place}: {item.reason}")
     rest = Counter(item.reason for item in skipped[_MOST_SKIPPED:])
     for reason, count in rest.most_common(3):
         tell(f"Skipped {count:,} more: {reason}")

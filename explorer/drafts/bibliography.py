@@ -62,7 +62,7 @@ def _entries(draft: Draft, source: sources.Source, progress: OnProgress) -> Iter
     except SourceError as error:
         draft.note(f"{error} Until then, what it lists may be reported as not cited.")
     for fault in lost[:_MOST_FAULTS]:
-        draft.note(f"Skipped an entry ({fault.place}): {fault.reason}.")
+        draft.note(f"Skipped an entry ({fault._place}): {fault.reason}.")
     if len(lost) > _MOST_FAULTS:
         draft.note(f"Skipped {len(lost) - _MOST_FAULTS:,} more of {source.name}.")
 

@@ -42,8 +42,11 @@ class Duplicates:
     groups: list[Group]
     notes: list[str] = field(default_factory=list)
 
+    def to_dicts(self) -> list[dict[str, Any]]:
+        return [group.to_dict() for group in self.groups]
+
     def to_dict(self) -> dict[str, Any]:
-        return {"groups": [group.to_dict() for group in self.groups], "notes": self.notes}
+        return {"groups": self.to_dicts(), "notes": self.notes}
 
 
 def find_duplicates(db: Database, where: Sequence[str], progress: OnProgress) -> Duplicates:

@@ -14,17 +14,22 @@ from explorer.models import Encoders
 from explorer.paper import Paper
 from explorer.report import Report
 from explorer.snapshot import Reader, Snapshot
-from explorer.store import sampling
+from explorer.store import sampling, vectors
 from explorer.store.database import Database
 from explorer.store.papers import encode_record, number_at, papers_at
 from explorer.text.sentences import sentences_of
 
 _QUERIES = 200
+_MOST_PENDING = 1000  # the copy would embed them, and the work would be thrown away
 _TASK = "held-out"
 
 
 def evaluate_held_out(snapshot: Snapshot, encoders: Encoders, limit: int) -> Evaluation:
     """Works on a copy of the library or of a sample, from whose papers the queries are cut."""
+    if (pending := vectors.count_pending(snapshot.db, snapshot.space)) > _MOST_PENDING:
+        raise ExplorerError(
+            f"{pending:,} of the papers have no vector yet. First run: paper-explorer rebuild"
+        )
     rows = sampling.library_sample(snapshot.db, sampling.MOST_SURVEYED)
     random.Random(0).shuffle(rows)
     papers = papers_at(snapshot.db, rows[: 10 * _QUERIES])

@@ -110,7 +110,7 @@ def _with_a_paper(source: Source, entries: Iterator[Entry], report: Report) -> I
         if not unusable:
             raise SourceError(f"{source.name} holds no papers. Check that it is the right source.")
         first = skipped(source, unusable[0], unusable[0].reason)
-        raise SourceError(f"{source.name} gave no papers. At {first.place}: {first.reason}.")
+        raise SourceError(f"{source.name} gave no papers. At {first._place}: {first.reason}.")
     except SourceError:
         report.skipped += [skipped(source, entry, entry.reason) for entry in unusable]
         raise

@@ -15,9 +15,8 @@ from explorer.store.papers import papers_at
 from explorer.store.probes import PROBE_DIGESTS, PROBES
 from explorer.text.wording import counted, unreadable_script
 from explorer_index.arrays import Floats
-from explorer_index.devices import DeviceError
 from explorer_index.encoder import Encoder
-from explorer_index.errors import ModelError
+from explorer_index.errors import DeviceError, ModelError
 from explorer_index.preparation import Document
 from explorer_index.sites import Embedder
 from explorer_index.writing_systems import main_script

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 from explorer.errors import ExplorerError, UsageError
 from explorer.progress import OnProgress, as_steps
-from explorer_index.devices import ClusterError, DeviceError, is_device_name
+from explorer_index.devices import is_device_name
+from explorer_index.errors import ClusterError, DeviceError
 from explorer_index.machine import ThisMachine
 from explorer_index.sites import Site
 

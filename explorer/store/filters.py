@@ -21,6 +21,7 @@ _MONTH = re.compile(r"\d{4}-[01]\d")
 _SYNONYMS = {"author": "authors"}
 _EXAMPLES = "year=2025, year=2020..2023, 'year>=2020', decision!=poster or authors~hinton"
 _AFTER_ALL_TEXT = "\U0010ffff"
+_MOST_COMPARED = 100_000  # values, with a mistyped one
 
 
 @dataclass(frozen=True)
@@ -140,6 +141,17 @@ def values_of(db: Database, field: str) -> dict[str, int]:
     return dict(db.execute(query, [field]))
 
 
+def values_to_suggest(db: Database, field: str, typed: str) -> list[str]:
+    """A field's values, the commonest first. Of very many, only those that begin as typed."""
+    query = """SELECT folded, count(*) FROM field_values WHERE field = ? AND folded >= ?
+        AND folded < ? GROUP BY 1 LIMIT ?"""
+    for start in ("", typed[:2], typed[:4], typed[:12]):
+        counts = dict(db.execute(query, [field, start, start + _AFTER_ALL_TEXT, _MOST_COMPARED]))
+        if len(counts) < _MOST_COMPARED:
+            break
+    return sorted(counts, key=lambda value: -counts[value])
+
+
 def _with_known_field(db: Database, condition: Condition) -> Condition:
     for field in (condition.field, _SYNONYMS.get(condition.field)):
         if field and _has_field(db, field):
@@ -193,7 +205,7 @@ def _scan_abstracts(db: Database, condition: Condition) -> Iterator[int]:
 
 
 def _unknown_value(db: Database, condition: Condition) -> str:
-    values = list(values_of(db, condition.field))
+    values = values_to_suggest(db, condition.field, condition.value)
     sign = "~" if condition.operator == "~" else "="
     note = f"No paper has {condition.field}{sign}{condition.value}."
     if re.fullmatch(r"\d{4}-\d{4}", condition.value):
@@ -202,7 +214,7 @@ def _unknown_value(db: Database, condition: Condition) -> str:
         return f"{note} For any of several values, repeat --where."
     if close := nearest(condition.value, values):
         return f"{note} The nearest values are: {'; '.join(close)}."
-    return f"{note} The commonest values are: {'; '.join(values[:5])}." if values else note
+    return f"{note} Common values are: {'; '.join(values[:5])}." if values else note
 
 
 def _number(text: str) -> float | None:

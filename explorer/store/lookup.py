@@ -7,7 +7,7 @@ from textwrap import shorten
 from explorer.errors import ExplorerError
 from explorer.store import keys
 from explorer.store.database import Database
-from explorer.store.filters import rows_containing, values_of
+from explorer.store.filters import rows_containing, values_to_suggest
 from explorer.store.papers import papers_at
 from explorer.text.folding import fold, fold_words, readable, squash
 from explorer.text.identifiers import identifiers_in
@@ -99,12 +99,12 @@ def _rows_mentioning(db: Database, word: str, untitled: bool) -> list[int]:
 
 
 def _unknown(db: Database, text: str) -> ExplorerError:
+    having = "SELECT row FROM field_values WHERE field = ? AND folded = ?"
     rows = [
         row
         for field in ("id", "title")
-        for value in nearest(fold(text), list(values_of(db, field)))
-        for row, found in rows_containing(db, field, value).items()
-        if found == value
+        for value in nearest(fold(text), values_to_suggest(db, field, fold(text)))
+        for (row,) in db.execute(having, [field, value])
     ]
     query = """SELECT row FROM rows EXCEPT SELECT row FROM field_values WHERE field = 'title'
         LIMIT 2000"""

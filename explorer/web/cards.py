@@ -37,7 +37,7 @@ def card(paper: Paper) -> Card:
 
 
 def hit_card(hit: Hit) -> Card:
-    matched = {"text": rich(hit.passage, hit.marks)} if hit.passage else {}
+    matched = {"text": rich(hit.passage, hit._marks)} if hit.passage else {}
     return card(hit.paper) | matched | {"similarity": hit.similarity, "close": hit.close}
 
 

@@ -22,7 +22,7 @@ def main(folder: str | None = None) -> None:
     if hasattr(os, "nice"):
         os.nice(10)  # searches come first
     try:
-        with Library(folder, progress=lambda step: _send(progress=step._asdict())) as library:
+        with Library(folder, progress=lambda step: _send(progress=vars(step))) as library:
             drawn = library.map()
             if not drawn.points:
                 raise ExplorerError(" ".join(["There is nothing to draw yet.", *drawn.notes]))

@@ -15,8 +15,9 @@ from dataclasses import asdict
 from importlib.util import find_spec
 
 from explorer_index.arrays import Floats
-from explorer_index.devices import CHECK_DOCUMENTS, ClusterError, DeviceError
+from explorer_index.devices import CHECK_DOCUMENTS
 from explorer_index.encoder import Encoder
+from explorer_index.errors import ClusterError, DeviceError
 from explorer_index.messages import pack, unpack
 from explorer_index.preparation import Document
 from explorer_index.sites import Embedder

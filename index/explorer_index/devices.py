@@ -26,14 +26,6 @@ CHECK_DOCUMENTS = (
 _MIN_COSINE = 0.97
 
 
-class DeviceError(Exception):
-    """A GPU is missing, fails, or gives other vectors than the CPU."""
-
-
-class ClusterError(Exception):
-    """A Ray cluster cannot be reached, or cannot do the work."""
-
-
 def is_device_name(name: str) -> bool:
     return bool(re.fullmatch(r"auto|cpu|mps|cuda(:(0|[1-9]\d?))?", name, re.ASCII))
 

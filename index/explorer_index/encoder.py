@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, Protocol
 
 from explorer_index.arrays import Floats
-from explorer_index.errors import ModelError
+from explorer_index.errors import ModelError, first_line
 from explorer_index.model_cache import ModelCard, cached_card, folder_revision
 from explorer_index.onnx_runner import OnnxRunner, load_tokenizer
 from explorer_index.preparation import PREPARATIONS, Document, Pieces
@@ -23,19 +23,11 @@ class Runner(Protocol):
     def close(self) -> None: ...
 
 
-def _no_vocabulary(word: str) -> Sequence[int]:
-    raise ModelError("This recipe needs its model's vocabulary, and the encoder was given none.")
-
-
 class Encoder:
     """Turns queries and documents into unit vectors, by one recipe."""
 
     def __init__(
-        self,
-        recipe: Recipe,
-        scripts: Collection[str],
-        runner: Runner,
-        pieces: Pieces = _no_vocabulary,
+        self, recipe: Recipe, scripts: Collection[str], runner: Runner, pieces: Pieces
     ) -> None:
         self.recipe = recipe
         self.scripts = scripts
@@ -81,10 +73,9 @@ def load_encoder(wanted: str | Recipe, on_step: OnStep) -> Encoder:
     try:
         runner = OnnxRunner(card.folder, recipe.token_limit)
     except Exception as error:  # onnxruntime and tokenizers have no narrower base class
-        cause = str(error).partition("\n")[0]
         raise ModelError(
-            f"The prepared model cannot be loaded ({cause}). Delete {card.folder}, and it will be "
-            "prepared again."
+            f"The prepared model cannot be loaded ({first_line(error)}). Delete {card.folder}, "
+            "and it will be prepared again."
         ) from error
     return Encoder(recipe, card.scripts, runner, _pieces(lambda: runner.tokenizer))
 

@@ -11,3 +11,15 @@ class ModelUnavailableError(ModelError):
 
 class DamagedIndexError(Exception):
     """An index file is missing or cannot be read; it must be built again."""
+
+
+class DeviceError(Exception):
+    """A GPU is missing, fails, or gives other vectors than the CPU."""
+
+
+class ClusterError(Exception):
+    """A Ray cluster cannot be reached, or cannot do the work."""
+
+
+def first_line(error: BaseException) -> str:
+    return str(error).strip().partition("\n")[0].rstrip(".") or type(error).__name__

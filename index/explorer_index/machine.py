@@ -6,6 +6,7 @@ from contextlib import closing, contextmanager
 
 from explorer_index import devices
 from explorer_index.encoder import Encoder
+from explorer_index.errors import DeviceError
 from explorer_index.onnx_runner import usable_cores
 from explorer_index.sites import Embedder
 from explorer_index.steps import OnStep
@@ -28,7 +29,7 @@ class ThisMachine:
         from explorer_index.worker_client import Worker
 
         self._on_step("Looking for the GPU", 0, None)
-        with closing(Worker(self._on_step, devices.DeviceError)) as worker:
+        with closing(Worker(self._on_step, DeviceError)) as worker:
             worker.ask("require", gpu=gpu)
 
     @contextmanager
@@ -42,7 +43,7 @@ class ThisMachine:
         with closing(encoder.with_runner(TorchRunner(encoder.recipe, self._on_step, gpu))) as twin:
             checked = (each.encode_documents(devices.CHECK_DOCUMENTS) for each in (twin, encoder))
             if fault := devices.disagreement(*checked):
-                raise devices.DeviceError(f"Cannot embed on {gpu}: {fault}.")
+                raise DeviceError(f"Cannot embed on {gpu}: {fault}.")
             yield from _on_threads(twin, _GPU_BATCH)
 
 

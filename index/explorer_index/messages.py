@@ -5,8 +5,7 @@ import base64
 import numpy as np
 
 from explorer_index.arrays import Floats
-from explorer_index.devices import ClusterError, DeviceError
-from explorer_index.errors import ModelError, ModelUnavailableError
+from explorer_index.errors import ClusterError, DeviceError, ModelError, ModelUnavailableError
 
 # The errors that cross from one process to another.
 EXPLAINED = (ModelError, ModelUnavailableError, DeviceError, ClusterError)
@@ -30,7 +29,3 @@ def unpack(packed: str) -> Floats:
     count, _, numbers = packed.partition(" ")
     flat = np.frombuffer(base64.b64decode(numbers), "<f4")
     return flat.reshape(int(count), -1).astype(np.float32)
-
-
-def first_line(error: BaseException) -> str:
-    return str(error).strip().partition("\n")[0].rstrip(".") or type(error).__name__

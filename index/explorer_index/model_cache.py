@@ -54,8 +54,7 @@ def cached_card(model: str, revision: str | None) -> ModelCard | None:
         whole = all((card.folder / name).stat().st_size == n for name, n in card.sizes.items())
     except (OSError, ValueError, TypeError):
         return None
-    # A graph that holds its own weights was never optimised, and is exported again.
-    return card if whole and (card.runtime == "torch" or WEIGHTS_FILE in card.sizes) else None
+    return card if whole else None
 
 
 def folder_revision(folder: Path) -> str:

@@ -1,8 +1,9 @@
 """The fast path: an exported model, run without torch."""
 
 import os
+import threading
 from collections.abc import Sequence
-from functools import cached_property, partial
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -59,6 +60,7 @@ class OnnxRunner:
         self._folder = folder
         self._token_limit = token_limit
         self._session = _load_graph(folder, packed=False)
+        self._cores = threading.Semaphore(usable_cores())  # shared by batches that overlap
         self.tokenizer = load_tokenizer(folder)
 
     def embed(self, texts: Sequence[str], prefix: str) -> Floats:
@@ -66,10 +68,13 @@ class OnnxRunner:
             return normalised([self._embed_one(self._session, prefix, texts[0])])
         from concurrent.futures import ThreadPoolExecutor
 
-        pool = ThreadPoolExecutor(usable_cores())
+        def on_a_core(text: str) -> Floats:
+            with self._cores:
+                return self._embed_one(session, prefix, text)
+
+        session, pool = self._packed_session, ThreadPoolExecutor(usable_cores())
         try:
-            embed_one = partial(self._embed_one, self._packed_session, prefix)
-            return normalised(list(pool.map(embed_one, texts)))
+            return normalised(list(pool.map(on_a_core, texts)))
         finally:
             pool.shutdown(cancel_futures=True)
 

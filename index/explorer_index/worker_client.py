@@ -17,8 +17,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from explorer_index.arrays import Floats
-from explorer_index.devices import DeviceError
-from explorer_index.errors import ModelUnavailableError
+from explorer_index.errors import DeviceError, ModelUnavailableError
 from explorer_index.messages import unpack, unpack_error
 from explorer_index.recipe import Recipe
 from explorer_index.steps import OnStep
@@ -103,9 +102,18 @@ class TorchRunner:
     def __init__(self, recipe: Recipe, on_step: OnStep, gpu: str | None = None) -> None:
         self._job = {"recipe": asdict(recipe), "gpu": gpu}
         self._worker = Worker(on_step, DeviceError if gpu else ModelUnavailableError)
+        self._turn = threading.Lock()
+        self._failure: DeviceError | None = None
 
     def embed(self, texts: Sequence[str], prefix: str) -> Floats:
-        return unpack(self._worker.ask("embed", texts=texts, prefix=prefix, **self._job))
+        with self._turn:
+            if self._failure:  # or the batch that waits would start torch again, for nothing
+                raise self._failure
+            try:
+                return unpack(self._worker.ask("embed", texts=texts, prefix=prefix, **self._job))
+            except DeviceError as error:
+                self._failure = error
+                raise
 
     def close(self) -> None:
         self._worker.close()

@@ -10,8 +10,8 @@ import numpy as np
 from tasks import Bench, command_line
 
 from explorer_index.arrays import Floats
-from explorer_index.devices import DeviceError
 from explorer_index.encoder import Encoder, load_encoder
+from explorer_index.errors import DeviceError
 from explorer_index.machine import ThisMachine
 from explorer_index.preparation import Document
 from explorer_index.recipe import model_name

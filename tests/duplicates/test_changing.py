@@ -59,7 +59,7 @@ def test_a_merge_survives_sync_adding_and_rebuilding(library, write_jsonl):
     assert library.add(write_jsonl([PREPRINT], "copy.jsonl")).added == 0
     library.rebuild()
     assert ids(library) == ["preprint"]
-    library.duplicates(split="preprint")
+    library.duplicates(split=library.show("preprint").paper)
     assert ids(library) == ["preprint", "article"]  # the exact repeat stays with its twin
     assert resolved(library, "renumbered") == ["article"]
 

@@ -6,6 +6,7 @@ import pytest
 from explorer import ExplorerError
 from explorer.evaluation import held_out
 from explorer.store import sampling
+from tests.made_up import papers
 from tests.papers import filler
 
 
@@ -74,3 +75,11 @@ def test_a_large_library_is_judged_on_a_sample_with_its_stored_vectors(library, 
     found = library.evaluate()
     assert (found.queries, found.modes[2].ndcg, len(model.documents)) == (5, 1, 5)
     assert re.search(r"sample of [12]\d of the 40 papers", found.notes[-1])
+
+
+def test_many_pending_papers_are_not_embedded_for_a_copy(library, model, monkeypatch):
+    monkeypatch.setattr(held_out, "_MOST_PENDING", 2)
+    model.is_reachable = False
+    library.add(papers(3))
+    with pytest.raises(ExplorerError, match=r"3 of the papers have no vector.*rebuild"):
+        library.evaluate()

@@ -11,7 +11,7 @@ import pytest
 from explorer import ExplorerError, Library
 from explorer.ingest import hardware
 from explorer_index import devices, machine, worker_client
-from explorer_index.errors import ModelUnavailableError
+from explorer_index.errors import DeviceError, ModelUnavailableError
 from explorer_index.machine import ThisMachine
 from tests.fake_model import FakeModel, likely_gpu
 from tests.made_up import checked, papers
@@ -130,7 +130,7 @@ FAULTS = {
     "differ": lambda _, vectors: np.roll(vectors, 1, axis=1),
     "cosine of nan": lambda _, vectors: vectors * np.nan,
     "no weights": fail_at(1, ModelUnavailableError("There are no weights.")),
-    "fell off": fail_at(3, devices.DeviceError("The card fell off the bus.")),
+    "fell off": fail_at(3, DeviceError("The card fell off the bus.")),
 }
 
 

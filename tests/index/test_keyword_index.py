@@ -41,4 +41,5 @@ def test_the_page_is_the_same(mixed, monkeypatch, telling, where):
     monkeypatch.setattr(keyword_index, "_ALL_TERMS_UP_TO", 0)
     monkeypatch.setattr(KeywordIndex, "_weightiest", record)
     assert (page(), len(exact)) == (exact, 10)
-    assert kept and not any(("stems", "plot") in terms for terms in kept)
+    assert kept
+    assert not any(("stems", "plot") in terms for terms in kept)

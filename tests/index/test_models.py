@@ -5,7 +5,8 @@ import os
 import shutil
 import subprocess
 import sys
-from dataclasses import replace
+import time
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import onnx
@@ -71,15 +72,20 @@ def test_the_export_is_fused_and_suits_any_processor(fast):
     assert max(abs(onnx.numpy_helper.to_array(one).astype(int)).max() for one in weights) <= 64
 
 
-def test_an_export_that_was_never_optimised_is_not_used(fast, tmp_path, monkeypatch):
-    card = cached_card(fast.recipe.model, fast.recipe.revision)
-    monkeypatch.setenv("PAPER_EXPLORER_CACHE", str(tmp_path))
-    card.folder.mkdir(parents=True)
-    for names, is_used in [([GRAPH_FILE], False), ([GRAPH_FILE, WEIGHTS_FILE], True)]:
-        for name in names:
-            (card.folder / name).touch()
-        replace(card, sizes=dict.fromkeys(names, 0)).write(card.folder)
-        assert bool(cached_card(card.model, card.revision)) == is_used
+def test_batches_that_overlap_share_the_cores(fast, monkeypatch):
+    def count(*_):
+        running.append(1)
+        time.sleep(0.01)
+        most.append(len(running))
+        running.pop()
+        return np.ones(2)
+
+    running, most = [], []
+    monkeypatch.setenv("OMP_NUM_THREADS", "1")
+    monkeypatch.setattr(OnnxRunner, "_embed_one", count)
+    with ThreadPoolExecutor() as pool:
+        list(pool.map(load_encoder(fast.recipe, print).encode_queries, [["a", "b", "c"]] * 3))
+    assert most == [1] * 9
 
 
 def test_tiny_models_and_the_fast_one_agree_with_sentence_transformers(fast, tmp_path, monkeypatch):

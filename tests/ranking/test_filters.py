@@ -5,6 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from explorer import ExplorerError
+from explorer.store import filters
 from tests.papers import filler, ids
 
 
@@ -97,3 +98,11 @@ def test_a_mistyped_value_never_removes_everything(shelf):
 )
 def test_lists_and_ranges_written_another_way_get_the_right_form(shelf, where, hint):
     assert hint in shelf.papers(where=where).notes[0]
+
+
+def test_of_very_many_values_those_that_begin_alike_are_suggested(library, monkeypatch):
+    monkeypatch.setattr(filters, "_MOST_COMPARED", 3)
+    spots = ["abbey", "bridge", "chapel", "harbour", "orchard"]
+    library.add({"title": f"Moss of the {spot}", "spot": spot} for spot in spots)
+    assert "nearest values are: orchard." in library.papers(where="spot=orchrad").notes[0]
+    assert "nearest" not in library.papers(where="spot=rochard").notes[0]

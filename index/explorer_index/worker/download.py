@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 from urllib.request import getproxies
 
-from explorer_index.errors import ModelError, ModelUnavailableError
+from explorer_index.errors import ModelError, ModelUnavailableError, first_line
 from explorer_index.model_cache import folder_revision
 from explorer_index.recipe import MODEL_CHOICES, Recipe
 from explorer_index.steps import OnStep
@@ -37,7 +37,7 @@ def fetch(model: str, revision: str | None, on_step: OnStep) -> tuple[Path, str]
             raise ModelError(
                 f"{_route()} has no model {model!r}, or keeps it private. {MODEL_CHOICES}"
             ) from error
-        cause = _without_passwords(str(error).partition("\n")[0]) or type(error).__name__
+        cause = _without_passwords(first_line(error))
         raise ModelUnavailableError(
             f"Could not download the model {model} from {_route()}: {cause}. Connect to the "
             "internet, or set HF_ENDPOINT to a mirror or HTTPS_PROXY to a proxy."

@@ -9,8 +9,7 @@ import numpy as np
 import torch
 
 from explorer_index.arrays import Floats, normalised
-from explorer_index.devices import DeviceError
-from explorer_index.messages import first_line
+from explorer_index.errors import DeviceError, first_line
 from explorer_index.preparation import windows
 from explorer_index.recipe import Recipe
 from explorer_index.worker.reference import Reference, mean_of_windows
@@ -90,7 +89,7 @@ def require(gpu: str) -> None:
     if not torch.backends.cuda.is_built():
         raise DeviceError(
             f"Cannot embed on {gpu}: torch {torch.__version__} was built without CUDA. "
-            "Install a build that has it: https://pytorch.org/get-started/locally"
+            "Install a build that has it (see https://pytorch.org/get-started/locally)."
         )
     if int(number or 0) >= (cards := torch.cuda.device_count()):
         found = ", ".join(f"cuda:{card}" for card in range(cards))

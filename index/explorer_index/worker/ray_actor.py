@@ -10,10 +10,10 @@ from typing import Any
 
 import ray
 
-from explorer_index.devices import CHECK_DOCUMENTS, ClusterError, DeviceError, disagreement
+from explorer_index.devices import CHECK_DOCUMENTS, disagreement
 from explorer_index.encoder import Encoder, load_encoder
-from explorer_index.errors import ModelError
-from explorer_index.messages import EXPLAINED, first_line, pack, pack_error, unpack
+from explorer_index.errors import ClusterError, DeviceError, ModelError, first_line
+from explorer_index.messages import EXPLAINED, pack, pack_error, unpack
 from explorer_index.model_cache import cache_folder, cached_card
 from explorer_index.preparation import Document
 from explorer_index.recipe import Recipe
@@ -75,7 +75,9 @@ class Embed:
 
 def _checked_encoder(shipment: Shipment) -> Encoder:
     # The files go once they are loaded, since Ray ends an actor without warning.
-    with tempfile.TemporaryDirectory(prefix="paper-explorer-") as folder:
+    with tempfile.TemporaryDirectory(
+        prefix="paper-explorer-", ignore_cleanup_errors=True
+    ) as folder:
         for name, content in shipment.files.items():
             Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
             Path(folder, name).write_bytes(ray.get(content))

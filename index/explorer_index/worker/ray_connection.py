@@ -5,7 +5,7 @@ import threading
 from pathlib import Path
 
 from explorer_index.cluster import ADDRESS_CHOICES
-from explorer_index.devices import ClusterError
+from explorer_index.errors import ClusterError
 from explorer_index.worker.parent import Parent
 from explorer_index.worker_client import NO_TELEMETRY
 

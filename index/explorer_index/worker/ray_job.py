@@ -16,7 +16,7 @@ from ray.data.block import BlockMetadata
 from ray.exceptions import RayError
 from ray.util.queue import Queue
 
-from explorer_index.devices import ClusterError
+from explorer_index.errors import ClusterError
 from explorer_index.messages import EXPLAINED, unpack_error
 from explorer_index.recipe import Recipe
 from explorer_index.worker.parent import Parent
@@ -115,7 +115,9 @@ class RayJob:
         """An actor whose node has gone would wait for room for ever, and its batches with it."""
         while True:
             time.sleep(_WATCH_SECONDS)
-            if max(1, self._room()) != self._actors:
+            if not (room := self._room()):
+                self._parent.step("Waiting for a Ray node with room", 0, None)
+            if max(1, room) != self._actors:
                 with self._turn:
                     self._fruitless = 0
                     self._drop_queue()

@@ -9,7 +9,7 @@ import torch
 from sentence_transformers import SentenceTransformer
 
 from explorer_index.arrays import Floats, normalised
-from explorer_index.errors import ModelError
+from explorer_index.errors import ModelError, first_line
 from explorer_index.preparation import windows
 from explorer_index.recipe import MAX_TOKENS, MODEL_CHOICES
 
@@ -30,9 +30,8 @@ class Reference:
                 model_kwargs=self.loading | {"use_safetensors": True},
             ).eval()
         except Exception as error:
-            cause = str(error).partition("\n")[0]
             raise ModelError(
-                f"sentence-transformers cannot load {name}: {cause} {MODEL_CHOICES}"
+                f"sentence-transformers cannot load {name}: {first_line(error)}. {MODEL_CHOICES}"
             ) from error
         self.max_tokens = int(min(self.model.max_seq_length or MAX_TOKENS, MAX_TOKENS))
         if token_limit and token_limit > self.max_tokens:
