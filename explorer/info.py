@@ -5,11 +5,14 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
+from explorer.progress import Progress
 from explorer.snapshot import Reader, Snapshot
 from explorer.store import vectors
 from explorer.store.filters import field_counts
 from explorer.store.schema import stored_format
-from explorer.store.sources import all_sources, live_papers_of
+from explorer.store.sources import all_sources, live_counts
+
+_QUICK_UP_TO = 100_000  # papers
 
 
 @dataclass(frozen=True)
@@ -55,9 +58,12 @@ def describe(reader: Reader) -> Info:
         )
     with reader.snapshot() as snapshot:
         db = snapshot.db
+        if snapshot.size > _QUICK_UP_TO:
+            snapshot.progress(Progress("Checking the library"))
         if (verdict := db.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
             healthy = False
             notes.append(f"The database is damaged ({verdict}). Restore it from a backup.")
+        counts = live_counts(db)
         return Info(
             location=str(reader.folder),
             papers=snapshot.size,
@@ -65,7 +71,7 @@ def describe(reader: Reader) -> Info:
             removed=db.execute("SELECT count(*) FROM removals").fetchone()[0],
             model=vectors.model_of(db),
             sources=[
-                SourceInfo(source.name, source.location, len(live_papers_of(db, number)))
+                SourceInfo(source.name, source.location, counts[number])
                 for number, source in all_sources(db).items()
             ],
             fields=[FieldInfo(*field) for field in field_counts(db).items()],

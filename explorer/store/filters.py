@@ -81,9 +81,10 @@ def index_topics(db: Database, rows: Iterable[int]) -> None:
 
 
 def field_counts(db: Database) -> dict[str, int]:
-    """How many papers have each field."""
-    query = "SELECT field, count(DISTINCT row) FROM field_values GROUP BY field ORDER BY 2 DESC, 1"
-    return dict(db.execute(query))
+    """How many papers have each field, the commonest first. count(DISTINCT) is far slower."""
+    having = "field_values WHERE field = ?"
+    counts = {field: len(_rows_of(db, having, [field])) for field in stored_fields(db)}
+    return dict(sorted(counts.items(), key=lambda item: -item[1]))
 
 
 def rows_passing(db: Database, where: Sequence[str]) -> Passing:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from textwrap import shorten
 
 from explorer.errors import ExplorerError
-from explorer.store import keys
+from explorer.store import keys, revisions
 from explorer.store.database import Database
 from explorer.store.filters import rows_containing, values_to_suggest
 from explorer.store.papers import papers_at
@@ -16,7 +16,10 @@ from explorer.text.suggestions import nearest
 
 _MOST_LISTED = 8
 _MAX_CHARACTERS = 1000
+_MOST_SCANNED = 100_000  # papers; in more, names are looked for in titles alone
 _OWN_NAME_USES = 2  # a paper that says a name once is only citing it
+_UNTITLED = """NOT EXISTS
+    (SELECT 1 FROM field_values WHERE field_values.row = rows.row AND field = 'title')"""
 
 
 def find_row(db: Database, reference: str) -> int:
@@ -90,11 +93,12 @@ def _steps(db: Database, text: str) -> Iterator[Collection[int]]:
 
 
 def _rows_mentioning(db: Database, word: str, untitled: bool) -> list[int]:
+    if revisions.current(db).papers > _MOST_SCANNED:
+        return []
     query = "SELECT row FROM rows JOIN records USING (paper) WHERE data LIKE ?"
     if untitled:
-        query = """SELECT row FROM rows CROSS JOIN records USING (paper) WHERE NOT EXISTS
-            (SELECT 1 FROM field_values WHERE field_values.row = rows.row AND field = 'title')
-            AND data LIKE ?"""
+        query = f"""SELECT row FROM rows CROSS JOIN records USING (paper)
+            WHERE {_UNTITLED} AND data LIKE ?"""
     return [row for (row,) in db.execute(query, [f"%{word[:100]}%"])]
 
 
@@ -106,9 +110,8 @@ def _unknown(db: Database, text: str) -> ExplorerError:
         for value in nearest(fold(text), values_to_suggest(db, field, fold(text)))
         for (row,) in db.execute(having, [field, value])
     ]
-    query = """SELECT row FROM rows EXCEPT SELECT row FROM field_values WHERE field = 'title'
-        LIMIT 2000"""
-    untitled = papers_at(db, (row for (row,) in db.execute(query)))
+    query = f"SELECT row FROM (SELECT row FROM rows LIMIT ?) rows WHERE {_UNTITLED} LIMIT 2000"
+    untitled = papers_at(db, (row for (row,) in db.execute(query, [_MOST_SCANNED])))
     labels = {fold(paper.label): row for row, paper in untitled.items()}
     rows += [labels[label] for label in nearest(fold(text), list(labels))]
     offer = f" The nearest are:{_listing(db, rows)}\n" if rows else " "

@@ -1,6 +1,7 @@
 """The sources that a library remembers."""
 
 import json
+from collections import Counter
 from dataclasses import asdict
 from itertools import count
 from pathlib import PurePath
@@ -36,6 +37,13 @@ def remember(db: Database, source: Source) -> int:
 def live_papers_of(db: Database, source: int) -> list[int]:
     query = "SELECT DISTINCT paper FROM records JOIN rows USING (paper) WHERE source = ?"
     return [paper for (paper,) in db.execute(query, [source])]
+
+
+def live_counts(db: Database) -> Counter[int]:
+    """How many live papers each source has. It reads an index alone, and no record."""
+    query = """SELECT source, count(*) FROM (SELECT DISTINCT paper, source FROM records)
+        CROSS JOIN rows USING (paper) GROUP BY source"""
+    return Counter(dict(db.execute(query)))
 
 
 def _free_name(db: Database, source: Source) -> str:

@@ -1,6 +1,7 @@
 import pytest
 
 from explorer import ExplorerError
+from explorer.store import lookup
 from tests.papers import ids
 
 MODES = ["hybrid", "semantic", "keyword"]
@@ -160,3 +161,10 @@ def test_hits_and_papers_stand_for_their_ids_and_gaps_are_refused(shelf):
     assert shelf.related(hit) == shelf.related(hit.paper) == shelf.related("moss")
     with pytest.raises(ExplorerError, match="Expected text"):
         shelf.embed(["moss", None, "tides"])
+
+
+def test_a_very_large_library_knows_names_from_titles_alone(shelf, monkeypatch):
+    monkeypatch.setattr(lookup, "_MOST_SCANNED", 1)
+    assert shelf.show("TideNet").paper.id == "tides"
+    with pytest.raises(ExplorerError, match="No paper is called"):
+        shelf.show("crumbcast")
