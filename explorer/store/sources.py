@@ -35,7 +35,8 @@ def remember(db: Database, source: Source) -> int:
 
 
 def live_papers_of(db: Database, source: int) -> list[int]:
-    query = "SELECT DISTINCT paper FROM records JOIN rows USING (paper) WHERE source = ?"
+    query = """SELECT DISTINCT paper FROM records JOIN rows USING (paper) WHERE source = ?
+        ORDER BY paper"""
     return [paper for (paper,) in db.execute(query, [source])]
 
 
