@@ -112,5 +112,5 @@ def test_a_cached_model_needs_no_network_and_no_torch(exported, hub, real_model,
     environment = os.environ | {"ORT_DISABLE_TELEMETRY": "0"}
     line = [sys.executable, "-c", SESSION, tmp_path / "library"]
     seen = json.loads(subprocess.check_output(line, cwd=ROOT, env=environment))
-    assert seen == ["Tides from ferry logs", [], ["faiss"], "1"]
+    assert seen == ["Tides from ferry logs", [], [], "1"]
     assert hub.requests == []

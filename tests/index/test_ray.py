@@ -79,14 +79,9 @@ def command(sealed, folder):
         line = [sys.executable, "-m", "explorer", "--library", folder, *arguments]
         cached = {"PAPER_EXPLORER_CACHE": str(MODEL_CACHE)} | (env or {})
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-        return sealed.start(*line, env=cached, cwd=ROOT, preexec_fn=heed_ctrl_c, **pipes)
+        return sealed.start(*line, env=cached, cwd=ROOT, **pipes)
 
     return start
-
-
-def heed_ctrl_c():
-    """A shell's background jobs, and so their children, would ignore it."""
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
 
 
 def until(condition, process=None):

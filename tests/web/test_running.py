@@ -95,7 +95,7 @@ def test_the_first_map_makes_the_topics(library):
 
 
 def test_the_map_needs_no_pass_over_the_whole_library(shared, monkeypatch, capsys):
-    for method in ("info", "papers", "field_names"):
+    for method in ("info", "papers", "_field_names"):
         monkeypatch.delattr(Library, method)
     monkeypatch.delattr(os, "nice", raising=False)
     map_worker.main(str(shared.path))
