@@ -1,5 +1,6 @@
 """`info`: what a library holds, and whether it is sound."""
 
+import os
 from contextlib import suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -93,8 +94,10 @@ def _unfinished_work(snapshot: Snapshot, pending: int) -> list[str]:
 
 
 def _disk_bytes(folder: Path) -> int:
+    """A writer may be sweeping. `os.walk` passes over a folder that has gone; `glob` may raise."""
+    cached = (Path(root, name) for root, _, names in os.walk(folder / "cache") for name in names)
     total = 0
-    for path in (*folder.glob("library.db*"), *folder.glob("cache/**/*")):
-        with suppress(OSError):  # a writer may be sweeping
+    for path in (*folder.glob("library.db*"), *cached):
+        with suppress(OSError):
             total += path.stat().st_size
     return total

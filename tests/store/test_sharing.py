@@ -1,6 +1,8 @@
 """Rule 3: readers never see a half-made change, and writers take turns."""
 
+import itertools
 import json
+import os
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
@@ -72,6 +74,23 @@ def test_info_is_not_fooled_by_a_writer_that_sweeps(library, monkeypatch):
 
     monkeypatch.setattr(keyword_index, "checksums_hold", after_a_write)
     assert library.info().notes == []
+
+
+def test_info_answers_whichever_folder_a_writer_sweeps_as_it_is_listed(library, monkeypatch):
+    def sweep_first(folder):
+        if next(listings) == unlucky:
+            Library(library.path).rebuild()
+        return scandir(folder)
+
+    library.add(papers(3))
+    scandir = os.scandir
+    monkeypatch.setattr(os, "scandir", sweep_first)
+    for unlucky in itertools.count():
+        listings = itertools.count()
+        assert library.info().healthy
+        if next(listings) <= unlucky:  # every listing has had its turn
+            break
+    assert unlucky > 1
 
 
 def test_a_switch_of_model_never_leaves_a_reader_without_segments(library, fetched, monkeypatch):
