@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING
 
 from explorer.errors import UsageError
 from explorer.paper import Paper
-from explorer.ranking.choices import MODES, Choices, Mode
+from explorer.search.choices import MODES, Choices, Mode
 from explorer.text.folding import readable
 
 if TYPE_CHECKING:
-    from explorer.sources.source import ReadOptions
+    from explorer.read.sources.source import ReadOptions
 
 _LARGEST_LIMIT = 2**31 - 1
 
@@ -74,7 +74,7 @@ def read_options(
     limit: int | None,
     fetch_abstracts: bool,
 ) -> "ReadOptions":
-    from explorer.sources.source import ReadOptions
+    from explorer.read.sources.source import ReadOptions
 
     most = None if limit is None else checked_limit(limit)
     return ReadOptions(dict(columns or {}), encoding, dict(set_fields or {}), most, fetch_abstracts)

@@ -1,5 +1,22 @@
 """The failures that a user can fix."""
 
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from explorer_index.errors import DamagedIndexError, ModelError
+
+_DAMAGED = {sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB}
+_OUT_OF_REACH = {
+    sqlite3.SQLITE_BUSY,
+    sqlite3.SQLITE_CANTOPEN,
+    sqlite3.SQLITE_FULL,
+    sqlite3.SQLITE_IOERR,
+    sqlite3.SQLITE_PERM,
+    sqlite3.SQLITE_READONLY,
+}
+
 
 class ExplorerError(Exception):
     """Something the user can put right. The message names the place, the cause and the fix."""
@@ -11,3 +28,42 @@ class UsageError(ExplorerError):
 
 class SourceError(ExplorerError):
     """A source cannot be read, or cannot be read any further."""
+
+
+@contextmanager
+def explained(folder: Path, *, writing: bool) -> Iterator[None]:
+    try:
+        yield
+    except ModelError as error:
+        raise ExplorerError(str(error)) from error
+    except sqlite3.DatabaseError as error:
+        code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+        if code in _DAMAGED:
+            raise ExplorerError(
+                f"The database in {folder} is damaged ({error}). Restore library.db from a "
+                "backup, or move the folder away and add the sources again."
+            ) from error
+        if code in _OUT_OF_REACH:
+            raise _out_of_reach(folder, str(error), writing) from error
+        raise
+    except DamagedIndexError as error:
+        if writing:
+            raise _out_of_reach(folder, str(error), writing) from error
+        raise ExplorerError(
+            f"An index in {folder} cannot be read ({error}). Run: paper-explorer rebuild"
+        ) from error
+    except OSError as error:
+        raise _out_of_reach(folder, error.strerror or str(error), writing) from error
+
+
+def _out_of_reach(folder: Path, cause: str, writing: bool) -> ExplorerError:
+    if not writing:
+        return ExplorerError(
+            f"Cannot read the library in {folder}: {cause}. Check its permissions, and that the "
+            "disk has free space."
+        )
+    return ExplorerError(
+        f"Cannot write to the library in {folder}: {cause}. Check that the folder is not "
+        "read-only and that the disk has free space, then run the command again. "
+        "What was already stored is safe."
+    )

@@ -8,28 +8,27 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Self, TypeVar
 
-from explorer import arguments, sample
-from explorer.errors import ExplorerError, UsageError
-from explorer.failures import explained
-from explorer.models import Encoders
-from explorer.progress import OnProgress, ignore_progress
+from explorer import arguments
+from explorer.errors import ExplorerError, UsageError, explained
+from explorer.index.encoders import Encoders
+from explorer.ingest import sample
 from explorer.store import database
+from explorer_index.progress import OnProgress, ignore_progress
 
 if TYPE_CHECKING:
-    from explorer.drafts.citations import Citations
-    from explorer.duplicates.find import Duplicates
-    from explorer.evaluation.scoring import Evaluation
-    from explorer.facets import Facets
-    from explorer.info import Info
-    from explorer.ingest.given import Addable
+    from explorer.index.snapshot import Reader, Snapshot
     from explorer.ingest.writer import Writer
-    from explorer.landscape.map import Map
-    from explorer.landscape.topics import Topics
-    from explorer.ranking.choices import Mode
-    from explorer.ranking.compare import Comparison
-    from explorer.report import Report
-    from explorer.results import Answer, Pairs, Papers, Results, Shown
-    from explorer.snapshot import Reader, Snapshot
+    from explorer.read.inputs import Addable
+    from explorer.results import Answer, Pairs, Papers, Report, Results, Shown
+    from explorer.search.choices import Mode
+    from explorer.tools.cite.citations import Citations
+    from explorer.tools.compare import Comparison
+    from explorer.tools.duplicates.find import Duplicates
+    from explorer.tools.evaluate.scoring import Evaluation
+    from explorer.tools.filter_counts import Facets
+    from explorer.tools.info import Info
+    from explorer.tools.landscape.map import Map
+    from explorer.tools.landscape.topics import Topics
     from explorer_index.arrays import Floats
 
     _Answer = TypeVar("_Answer", bound=Answer)
@@ -89,8 +88,8 @@ class Library:
         A source that fails is listed in the report's `failures`; if all of them do, this raises.
         `device` is auto, cpu, cuda, cuda:N or mps. `ray` is the address of a cluster to embed on.
         """
+        from explorer.index.hardware import open_hardware
         from explorer.ingest.add import add
-        from explorer.ingest.hardware import open_hardware
 
         options = arguments.read_options(columns, encoding, set_fields, limit, fetch_abstracts)
         with (
@@ -170,7 +169,7 @@ class Library:
         `unlike` pushes down what resembles those papers.
         With `literal`, quotes and dashes are only text, and no spelling is corrected.
         """
-        from explorer.ranking.search import search
+        from explorer.search.search import search
 
         text, choices = arguments.one_string(query), arguments.choices(limit, where, mode, explain)
         disliked = arguments.strings(unlike)
@@ -190,40 +189,40 @@ class Library:
 
         `file` is any source that `add` reads. Its papers count as given, and are not added.
         """
-        from explorer.ranking.related import related
+        from explorer.search.related import related
 
         liked, disliked = arguments.strings(papers), arguments.strings(unlike)
         choices = arguments.choices(limit, where, mode, explain)
         if file is None:
             return self._ask(lambda snapshot: related(snapshot, liked, disliked, choices))
-        from explorer.recommending.recommend import recommend
+        from explorer.tools.recommend import recommend
 
         return self._ask(lambda snapshot: recommend(snapshot, file, liked, disliked, choices))
 
     def related_each(self, *, limit: int = 10, where: Strings = (), mode: Mode = "hybrid") -> Pairs:
         """Every paper's neighbours, among the papers that pass `where`."""
-        from explorer.ranking.each import related_each
+        from explorer.search.all_pairs import related_each
 
         choices = arguments.choices(limit, where, mode)
         return self._ask(lambda snapshot: related_each(snapshot, choices))
 
     def show(self, paper: str, *, limit: int = 5) -> Shown:
         """One paper in full, with its nearest neighbours."""
-        from explorer.ranking.related import show
+        from explorer.search.related import show
 
         name, choices = arguments.one_string(paper), arguments.choices(limit)
         return self._ask(lambda snapshot: show(snapshot, name, choices))
 
     def compare(self, first: str, second: str) -> Comparison:
         """What two papers share, and what sets each apart."""
-        from explorer.ranking.compare import compare
+        from explorer.tools.compare import compare
 
         names = arguments.one_string(first), arguments.one_string(second)
         return self._ask(lambda snapshot: compare(snapshot, *names))
 
     def papers(self, *, where: Strings = (), limit: int | None = None) -> Papers:
         """Every paper, or those that pass `where`, in the order added."""
-        from explorer.listing import list_papers
+        from explorer.tools.listing import list_papers
 
         most = None if limit is None else arguments.checked_limit(limit)
         with self._store() as (db, folder):
@@ -231,7 +230,7 @@ class Library:
 
     def info(self) -> Info:
         """Counts, model, sources, fields, disk use and health. Also checks the checksums."""
-        from explorer.info import describe
+        from explorer.tools.info import describe
 
         reader = self._reader()
         with explained(reader.folder, writing=False):
@@ -241,8 +240,8 @@ class Library:
         self, *, queries: PathLike | None = None, qrels: PathLike | None = None, limit: int = 10
     ) -> Evaluation:
         """Ranking quality, mode by mode: on files in BEIR's form, or else on a held-out task."""
-        from explorer.evaluation.held_out import evaluate_held_out
-        from explorer.evaluation.judgements import evaluate_judged
+        from explorer.tools.evaluate.held_out import evaluate_held_out
+        from explorer.tools.evaluate.judgements import evaluate_judged
 
         depth = arguments.checked_limit(limit)
         if queries is None and qrels is None:
@@ -266,7 +265,7 @@ class Library:
 
         The draft is a file, or else `text`, which opens no file whatever it names.
         """
-        from explorer.drafts.cite import cite
+        from explorer.tools.cite.cite import cite
 
         choices = arguments.choices(limit, where, mode)
         return self._ask(lambda snapshot: cite(snapshot, draft, text, bib, choices))
@@ -280,13 +279,13 @@ class Library:
         confirm: Callable[[str], bool] | bool = True,
     ) -> Duplicates:
         """Groups of records that are one paper. `merge` joins them; `split` undoes a join."""
-        from explorer.duplicates.find import find_duplicates
+        from explorer.tools.duplicates.find import find_duplicates
 
         conditions = arguments.strings(where)
         if not merge and split is None:
             with self._store() as (db, folder):
                 return self._noted(find_duplicates(db, conditions, self._progress), folder)
-        from explorer.duplicates.change import merge_or_split
+        from explorer.tools.duplicates.change import merge_or_split
 
         name = None if split is None else arguments.one_string(split)
         with self._writer() as writer:
@@ -304,7 +303,7 @@ class Library:
 
         The library's partition is made on first use, and replaced only by `save`.
         """
-        from explorer.landscape.topics import topics
+        from explorer.tools.landscape.topics import topics
 
         reader = self._reader()
         with explained(reader.folder, writing=save):
@@ -313,7 +312,7 @@ class Library:
 
     def map(self, *, where: Strings = ()) -> Map:
         """The papers as points on a plane, near where they are alike, with their topics."""
-        from explorer.landscape.map import paper_map
+        from explorer.tools.landscape.map import paper_map
 
         reader = self._reader()
         with explained(reader.folder, writing=False):
@@ -340,7 +339,7 @@ class Library:
 
     def _facets(self, *, where: Strings = ()) -> Facets:
         """The fields worth filtering by, with each value's count among the papers that pass."""
-        from explorer.facets import facets
+        from explorer.tools.filter_counts import facets
 
         with self._store() as (db, folder):
             return self._noted(facets(db, arguments.strings(where)), folder)
@@ -370,7 +369,7 @@ class Library:
             yield db, folder
 
     def _reader(self) -> Reader:
-        from explorer.snapshot import Reader
+        from explorer.index.snapshot import Reader
 
         folder, reader = self._folder_to_read(embedded=True), self._last_reader
         if reader is None or reader.folder != folder:
@@ -381,7 +380,7 @@ class Library:
         with explained(self.path, writing=False):
             if not self._is_default or database.exists(self.path):
                 return self.path
-        from explorer.sample.library import prepared_sample
+        from explorer.ingest.sample.library import prepared_sample
 
         folder, problems = prepared_sample(self._encoders, self._progress, embedded=embedded)
         self._sample_notes = [sample.NOTE, *problems]
@@ -389,7 +388,7 @@ class Library:
 
     @contextmanager
     def _writer(self, device: str = "auto", ray: str | None = None) -> Iterator[Writer]:
-        from explorer.ingest.hardware import open_hardware
+        from explorer.index.hardware import open_hardware
         from explorer.ingest.writer import open_writer
 
         with explained(self.path, writing=True):

@@ -16,11 +16,11 @@ from mcp.types import CallToolResult, TextContent, ToolAnnotations
 from pydantic import Field
 
 from explorer.errors import ExplorerError
+from explorer.export.showing import has_model_summary, link_of
 from explorer.library import Library
-from explorer.output.showing import has_model_summary, link_of
 from explorer.paper import Paper
-from explorer.ranking.choices import Mode
 from explorer.results import Hit, Results
+from explorer.search.choices import Mode
 
 _TOOLS = ("search", "related", "show", "compare", "info")
 _MOST_RESULTS = 50

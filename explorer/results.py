@@ -1,10 +1,11 @@
-"""What queries return."""
+"""What a library returns: the answers to questions, and the reports of changes."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from typing import Any, Protocol, TypeVar
 
+from explorer.errors import ExplorerError
 from explorer.paper import Paper
 from explorer.text.passages import best_sentence, marked_spans
 
@@ -135,3 +136,49 @@ class Shown:
     def to_dict(self) -> dict[str, Any]:
         related = self.related.to_dicts()
         return {"paper": self.paper.to_dict(), "related": related, "notes": self.notes}
+
+
+@dataclass(frozen=True)
+class Merged:
+    """A record that joined a paper. `id` now leads to `into`."""
+
+    id: str
+    into: str
+
+
+@dataclass(frozen=True)
+class Skipped:
+    source: str
+    line: int | None
+    reason: str
+
+    @property
+    def _place(self) -> str:
+        return self.source if self.line is None else f"{self.source}, line {self.line}"
+
+
+@dataclass
+class Report:
+    """Every record read counts once: as added, updated, unchanged, merged or skipped."""
+
+    added: int = 0
+    updated: int = 0
+    unchanged: int = 0
+    merged: list[Merged] = field(default_factory=list)
+    skipped: list[Skipped] = field(default_factory=list)
+    removed: int = 0
+    embedded: int = 0
+    papers: int = 0  # in the library afterwards
+    failures: list[str] = field(default_factory=list)  # sources that could not be read to the end
+    notes: list[str] = field(default_factory=list)
+
+    def to_dict(self) -> dict[str, Any]:
+        return asdict(self)
+
+
+class NothingReadError(ExplorerError):
+    """Every source failed before it gave a paper."""
+
+    def __init__(self, report: Report) -> None:
+        super().__init__("\n".join(report.failures))
+        self.report = report

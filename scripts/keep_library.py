@@ -11,7 +11,7 @@ from contextlib import closing
 from pathlib import Path
 
 from explorer import Library, Paper
-from explorer.sample import PAPERS_FILE
+from explorer.ingest.sample import PAPERS_FILE
 from explorer.store.schema import FORMAT
 
 ROOT = Path(__file__).parents[1]

@@ -9,7 +9,7 @@ from pathlib import Path
 from playwright.sync_api import sync_playwright
 
 from explorer import Library
-from explorer.sample import PAPERS_FILE
+from explorer.ingest.sample import PAPERS_FILE
 
 PICTURE = Path(__file__).parents[1] / "docs" / "images" / "serve.png"
 QUERY = "how to tell if an image is AI generated"

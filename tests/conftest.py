@@ -11,8 +11,8 @@ from typer.testing import CliRunner
 
 from explorer import Library
 from explorer.cli.app import app
-from explorer_index import encoder
-from explorer_index.model_cache import cache_folder
+from explorer_index.models import encoder
+from explorer_index.models.model_cache import cache_folder
 from tests.fake_model import FakeModel
 from tests.papers import SHELF
 

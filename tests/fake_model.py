@@ -11,10 +11,10 @@ from functools import cache
 import numpy as np
 
 from explorer.text.stopwords import STOP_WORDS
-from explorer_index import devices, encoder
 from explorer_index.arrays import normalised
 from explorer_index.errors import ModelError, ModelUnavailableError
-from explorer_index.recipe import PRESETS, Recipe
+from explorer_index.models import devices, encoder
+from explorer_index.models.recipe import PRESETS, Recipe
 
 DOCUMENT = "document: "
 

@@ -12,7 +12,7 @@ import anyio
 import pytest
 from mcp import Client, StdioServerParameters
 
-from tests.drafts.shelf import BEES, MOSS, PAPERS
+from tests.tools.cite.shelf import BEES, MOSS, PAPERS
 
 
 def converse(library, conversation, module="tests.fake_model", **environment):

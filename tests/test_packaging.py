@@ -19,7 +19,7 @@ def test_the_wheel_does_the_main_job_beside_a_users_own_index_py(tmp_path):
     (tmp_path / "index.py").write_text("raise SystemExit('the user’s own file')", encoding="utf-8")
     script = """
 import explorer, explorer_index
-from explorer.sample import PAPERS_FILE
+from explorer.ingest.sample import PAPERS_FILE
 library = explorer.Library("library")
 library.add(PAPERS_FILE)
 [hit] = library.search("bird song", limit=1)

@@ -10,7 +10,7 @@ from explorer.cli.report_views import draw_report, tell_problems
 from explorer.cli.session import Session, session
 from explorer.cli.terminal import tell
 from explorer.errors import UsageError
-from explorer.report import NothingReadError, Report
+from explorer.results import NothingReadError, Report
 from explorer.text.folding import readable
 
 

@@ -13,11 +13,11 @@ from explorer.cli.emit import Destination, emit
 from explorer.cli.session import session
 from explorer.cli.terminal import tell
 from explorer.errors import UsageError
-from explorer.output.exports import open_export
+from explorer.export.exports import open_export
 from explorer.results import Hit, Results
 
 if TYPE_CHECKING:
-    from explorer.drafts.citations import Citations
+    from explorer.tools.cite.citations import Citations
 
 
 def cite(
@@ -54,7 +54,7 @@ def cite(
       paper-explorer cite paper.tex --format bibtex >> refs.bib
     """
     from explorer.cli.cite_view import draw_citations
-    from explorer.drafts.folder import piped_text
+    from explorer.tools.cite.folder import piped_text
 
     with session(context, library) as run:
         to = Destination.chosen(form, as_json, output)

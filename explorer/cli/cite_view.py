@@ -2,8 +2,8 @@
 
 from explorer.cli.paper_views import draw_hit, passage_lines
 from explorer.cli.terminal import Page, columns_of, safe, shortened
-from explorer.drafts.citations import Citations, Missing, Passage, Suggestion
 from explorer.text.wording import counted
+from explorer.tools.cite.citations import Citations, Missing, Passage, Suggestion
 
 _QUOTED_LINES = 4
 _MOST_PLACES = 4

@@ -8,12 +8,12 @@ from explorer.cli import options
 from explorer.cli.emit import Destination, emit
 from explorer.cli.session import session
 from explorer.cli.terminal import Page, safe
-from explorer.output.rows import text_of
+from explorer.export.rows import text_of
 from explorer.paper import Paper
 from explorer.text.wording import counted
 
 if TYPE_CHECKING:
-    from explorer.duplicates.find import Duplicates, Group
+    from explorer.tools.duplicates.find import Duplicates, Group
 
 
 def duplicates(

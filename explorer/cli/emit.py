@@ -10,8 +10,8 @@ from typing import Any, TextIO
 from explorer.cli.session import Session
 from explorer.cli.terminal import Page, tell
 from explorer.errors import UsageError
-from explorer.output import exports
-from explorer.output.fields import check_fields, parse_fields, write_columns
+from explorer.export import exports
+from explorer.export.fields import check_fields, parse_fields, write_columns
 from explorer.results import Answer, Pairs, Papers, Results, Shown
 
 

@@ -12,13 +12,13 @@ from explorer.cli.emit import Destination, emit
 from explorer.cli.session import Session, session
 from explorer.cli.terminal import Page, shortened, tell
 from explorer.errors import ExplorerError, UsageError
-from explorer.output.exports import open_export
-from explorer.output.fields import check_fields, parse_fields
+from explorer.export.exports import open_export
+from explorer.export.fields import check_fields, parse_fields
 from explorer.text.wording import counted
 
 if TYPE_CHECKING:
-    from explorer.landscape.map import Map
-    from explorer.landscape.topics import Topic, Topics
+    from explorer.tools.landscape.map import Map
+    from explorer.tools.landscape.topics import Topic, Topics
 
 _MAP_FORMATS = ("html", "png", "svg", "json")
 
@@ -142,7 +142,7 @@ def _write_map(run: Session, drawn: Map, to: Destination) -> None:
 
             write_map_file(drawn, drawn._papers, to.fields, stream)
         else:
-            from explorer.landscape.picture import write_picture
+            from explorer.tools.landscape.picture import write_picture
 
             for note in write_picture(drawn, to.form, stream.buffer):
                 tell(note, style="yellow")

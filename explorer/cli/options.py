@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from typer import Option
 
-from explorer.ranking.choices import Mode
+from explorer.search.choices import Mode
 
 FormatName = Literal["table", "json", "jsonl", "csv", "bibtex", "ris", "markdown"]
 

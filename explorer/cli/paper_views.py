@@ -1,8 +1,8 @@
 """Papers and hits, laid out for a person."""
 
 from explorer.cli.terminal import Page, columns_of, safe, shortened
-from explorer.output.rows import text_of
-from explorer.output.showing import has_model_summary, joined_names, link_of
+from explorer.export.rows import text_of
+from explorer.export.showing import has_model_summary, joined_names, link_of
 from explorer.paper import Paper
 from explorer.results import Hit, Pairs, Papers, Results, Shown
 from explorer.text.wording import counted

@@ -5,7 +5,7 @@ import time
 from typing import TYPE_CHECKING
 
 from explorer.cli.terminal import safe, tell
-from explorer.progress import Progress
+from explorer_index.progress import Progress
 
 if TYPE_CHECKING:
     import rich.progress

@@ -12,7 +12,7 @@ from explorer.cli import options, paper_views, report_views
 from explorer.cli.emit import Destination, emit
 from explorer.cli.session import session
 from explorer.errors import UsageError
-from explorer.output.exports import TABLE_FORMATS
+from explorer.export.exports import TABLE_FORMATS
 from explorer.text.decoding import best_reading
 
 _DASHED_WORD = re.compile(r"-(?!n=?\d+$)(\d+[^\W\d_].*|([^\W\d_]|[\"“]).+)", re.DOTALL)

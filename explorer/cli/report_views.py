@@ -4,13 +4,13 @@ from collections import Counter
 from typing import TYPE_CHECKING
 
 from explorer.cli.terminal import Page, safe, tell
-from explorer.report import Report
+from explorer.results import Report
 from explorer.text.wording import counted
 
 if TYPE_CHECKING:
-    from explorer.evaluation.scoring import Evaluation
-    from explorer.info import Info
-    from explorer.ranking.compare import Comparison
+    from explorer.tools.compare import Comparison
+    from explorer.tools.evaluate.scoring import Evaluation
+    from explorer.tools.info import Info
 
 _MOST_SKIPPED = 10
 

@@ -8,7 +8,7 @@ from explorer.cli import options
 from explorer.cli.session import session
 from explorer.cli.terminal import tell
 from explorer.library import Library
-from explorer.progress import Progress
+from explorer_index.progress import Progress
 
 
 def serve(

@@ -3,7 +3,7 @@
 from explorer.errors import SourceError
 from explorer.ingest import catalogue
 from explorer.ingest.writer import Writer
-from explorer.report import Report
+from explorer.results import Report
 from explorer.store.papers import paper_numbered
 from explorer.store.sources import live_papers_of
 from explorer.text.identifiers import identifiers_of
@@ -19,7 +19,7 @@ def fetch_missing_abstracts(writer: Writer, sources: list[int], report: Report) 
     }
     if not lacking:
         return
-    from explorer.sources import fetch_abstracts
+    from explorer.read.sources import fetch_abstracts
     from explorer.text.cleaning import clean_abstract
 
     askable = [number for number, found in lacking.items() if found.keys() & {"doi", "arxiv"}]

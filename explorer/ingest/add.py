@@ -6,22 +6,22 @@ from itertools import chain
 from pathlib import Path
 
 from explorer.errors import ExplorerError, SourceError
-from explorer.formats.record import Broken, Entry
+from explorer.index.encoders import Encoders
+from explorer.index.hardware import Hardware
 from explorer.ingest.abstracts import fetch_missing_abstracts
-from explorer.ingest.clean import UnusableRecord, to_paper
-from explorer.ingest.given import Addable, gather, open_given
-from explorer.ingest.hardware import Hardware
 from explorer.ingest.intake import Intake, record_failure, skipped
 from explorer.ingest.writer import Writer, open_writer
-from explorer.models import Encoders
-from explorer.progress import OnProgress
-from explorer.report import NothingReadError, Report
-from explorer.sources.source import ReadOptions, Source
+from explorer.read.clean import UnusableRecord, to_paper
+from explorer.read.inputs import Addable, gather, open_given
+from explorer.read.record import Broken, Entry
+from explorer.read.sources.source import ReadOptions, Source
+from explorer.results import NothingReadError, Report
 from explorer.store import database, vectors
 from explorer.store.sources import all_sources
 from explorer.text.folding import readable
 from explorer_index.errors import ModelUnavailableError
-from explorer_index.recipe import model_name
+from explorer_index.models.recipe import model_name
+from explorer_index.progress import OnProgress
 
 
 def add(

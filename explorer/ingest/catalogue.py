@@ -3,10 +3,10 @@
 from datetime import date
 
 from explorer.ingest import naming, origins
-from explorer.ingest.identity import Fingerprint
-from explorer.report import Merged
+from explorer.results import Merged
 from explorer.store import filters, keys, revisions, topics
 from explorer.store.database import Database
+from explorer.store.identity.fingerprint import Fingerprint
 from explorer.store.papers import encode_record, paper_numbered, records_of
 
 

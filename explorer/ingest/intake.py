@@ -6,17 +6,17 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
 from explorer.errors import SourceError
-from explorer.formats.record import Broken, Entry, Record
 from explorer.ingest import catalogue
-from explorer.ingest.clean import UnusableRecord, to_paper
-from explorer.ingest.identity import Fingerprint, is_update, paper_to_join
-from explorer.progress import OnProgress, Progress
-from explorer.report import Report, Skipped
-from explorer.sources.paths import text_to_path
-from explorer.sources.source import Extent, Source
+from explorer.read.clean import UnusableRecord, to_paper
+from explorer.read.record import Broken, Entry, Record
+from explorer.read.sources.paths import text_to_path
+from explorer.read.sources.source import Extent, Source
+from explorer.results import Report, Skipped
 from explorer.store import keys, sources
 from explorer.store.database import Database
+from explorer.store.identity.fingerprint import Fingerprint, is_update, paper_to_join
 from explorer.store.papers import IN_LIST, decode_record
+from explorer_index.progress import OnProgress, Progress
 
 # Raise this when cleaning changes, so that sources read again are cleaned again.
 _CLEANING = "1"

@@ -4,9 +4,9 @@ from base64 import b32encode
 from collections.abc import Iterator
 from itertools import count
 
-from explorer.ingest.identity import Fingerprint
 from explorer.store import keys
 from explorer.store.database import Database
+from explorer.store.identity.fingerprint import Fingerprint
 
 
 def free_name(db: Database, new: Fingerprint, paper: int | None = None) -> str:

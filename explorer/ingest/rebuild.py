@@ -1,12 +1,12 @@
 """`rebuild`: makes the indexes anew from the store, and if asked the vectors too."""
 
-from explorer.cache import keyword_files, vector_files
+from explorer.index import keyword_files, vector_files
+from explorer.index.unrelated_queries import PROBE_DIGESTS
 from explorer.ingest.writer import Writer
-from explorer.report import Report
+from explorer.results import Report
 from explorer.store import vectors
 from explorer.store.database import transaction
-from explorer.store.probes import PROBE_DIGESTS
-from explorer_index.recipe import Recipe, model_name
+from explorer_index.models.recipe import Recipe, model_name
 
 
 def rebuild(writer: Writer, *, model: str | None, reembed: bool) -> Report:

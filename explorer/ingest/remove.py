@@ -7,7 +7,7 @@ from explorer.errors import ExplorerError, UsageError
 from explorer.ingest import catalogue
 from explorer.ingest.sync import Confirm
 from explorer.ingest.writer import Writer
-from explorer.report import Report
+from explorer.results import Report
 from explorer.store.database import Database
 from explorer.store.filters import rows_passing
 from explorer.store.lookup import find_row

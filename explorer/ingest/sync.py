@@ -2,13 +2,13 @@
 
 from collections.abc import Callable
 
-from explorer import sources
 from explorer.ingest import catalogue
 from explorer.ingest.abstracts import fetch_missing_abstracts
 from explorer.ingest.intake import Intake
 from explorer.ingest.writer import Writer
-from explorer.report import Report
-from explorer.sources.source import Extent, Source
+from explorer.read import sources
+from explorer.read.sources.source import Extent, Source
+from explorer.results import Report
 from explorer.store import revisions
 from explorer.store.database import Database
 from explorer.store.papers import IN_LIST, as_list

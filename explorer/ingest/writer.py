@@ -6,15 +6,15 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from explorer.cache import keyword_files, vector_files
-from explorer.ingest.embed import Embedding
-from explorer.ingest.hardware import Hardware
-from explorer.models import Encoders
-from explorer.progress import OnProgress
-from explorer.report import Report
+from explorer.index import keyword_files, vector_files
+from explorer.index.embedding import Embedding
+from explorer.index.encoders import Encoders
+from explorer.index.hardware import Hardware
+from explorer.results import Report
 from explorer.store import revisions, topics, vectors
 from explorer.store.database import Database, transaction, writing
 from explorer_index.errors import ModelError
+from explorer_index.progress import OnProgress
 
 
 @dataclass(frozen=True)

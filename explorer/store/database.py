@@ -7,8 +7,8 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from explorer.errors import ExplorerError
-from explorer.progress import OnProgress, Progress, ignore_progress
 from explorer.store.schema import FORMAT, migrate, stored_format
+from explorer_index.progress import OnProgress, Progress, ignore_progress
 
 Database = sqlite3.Connection
 

@@ -131,6 +131,11 @@ def _has_field(db: Database, field: str) -> bool:
     return field in STANDARD_FIELDS or db.execute(query, [field]).fetchone() is not None
 
 
+def rows_having(db: Database, field: str, folded: str) -> list[int]:
+    query = "SELECT row FROM field_values WHERE field = ? AND folded = ?"
+    return [row for (row,) in db.execute(query, [field, folded])]
+
+
 def rows_containing(db: Database, field: str, folded: str) -> dict[int, str]:
     query = "SELECT row, folded FROM field_values WHERE field = ? AND instr(folded, ?)"
     return dict(db.execute(query, [field, folded]))

@@ -40,6 +40,12 @@ def find_row(db: Database, reference: str) -> int:
     return next(iter(rows))
 
 
+def rows_named(db: Database, name: str) -> list[int]:
+    """The live paper of which this is the id or an alias, if there is one."""
+    query = "SELECT row FROM names JOIN rows USING (paper) WHERE name = ?"
+    return [row for (row,) in db.execute(query, [name])]
+
+
 def rows_identified(db: Database, text: str) -> list[int]:
     """The papers of which the text is the DOI, the arXiv id or the link."""
     wanted = [keys.key(*identifier) for identifier in identifiers_in(text).items()]

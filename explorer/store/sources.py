@@ -6,7 +6,7 @@ from dataclasses import asdict
 from itertools import count
 from pathlib import PurePath
 
-from explorer.sources.source import Extent, ReadOptions, Source
+from explorer.read.sources.source import Extent, ReadOptions, Source
 from explorer.store.database import Database
 
 

@@ -8,12 +8,12 @@ from collections.abc import Collection, Iterator, Mapping
 
 import numpy as np
 
-from explorer.progress import OnProgress, Progress, ignore_progress
 from explorer.store import revisions, settings, vectors
 from explorer.store.database import Database, transaction
 from explorer.store.filters import index_topics
 from explorer.store.papers import IN_LIST, as_list
 from explorer_index.arrays import Floats, Rows, normalised
+from explorer_index.progress import OnProgress, Progress, ignore_progress
 
 _BATCH = 5000
 _STORED_TYPE = "<f4"

@@ -10,7 +10,7 @@ import numpy as np
 from explorer.store import revisions, settings
 from explorer.store.database import Database
 from explorer_index.arrays import Floats, Rows, normalised
-from explorer_index.recipe import PRESETS, Recipe
+from explorer_index.models.recipe import PRESETS, Recipe
 
 _STORED_TYPE = "<f2"  # its rounding is a hundredth of the int8 model's own error
 _BATCH = 20_000

@@ -1,5 +1,6 @@
 """Small phrases for messages."""
 
+import shlex
 from collections.abc import Iterable
 
 EMPTY_LIBRARY = "The library is empty. Add papers with: paper-explorer add FILE"
@@ -11,6 +12,11 @@ def counted(count: int, noun: str) -> str:
 
 def quoted(words: Iterable[str]) -> str:
     return ", ".join(f'"{word}"' for word in words)
+
+
+def command(*words: object) -> str:
+    """A command to suggest, safe to paste whatever the user's words in it hold."""
+    return shlex.join(["paper-explorer", *map(str, words)])
 
 
 def unreadable_script(script: str, subject: str) -> str:

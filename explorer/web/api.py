@@ -3,9 +3,9 @@
 from typing import cast
 
 from explorer.library import Library
-from explorer.ranking.choices import Mode
+from explorer.search.choices import Mode
 from explorer.web import limits
-from explorer.web.asked import Asked
+from explorer.web.parameters import Asked
 
 
 def search(library: Library, asked: Asked) -> object:

@@ -15,10 +15,10 @@ from starlette.types import ASGIApp
 from explorer.errors import ExplorerError
 from explorer.library import Library
 from explorer.web import api, page_api
-from explorer.web.asked import Asked
 from explorer.web.assets import Asset, assets
 from explorer.web.guards import Guarded
 from explorer.web.map_job import MapJob
+from explorer.web.parameters import Asked
 from explorer.web.replies import failure, json_reply, reply_to_error
 
 Handler = Callable[[Library, Asked], object]

@@ -2,14 +2,14 @@
 
 from typing import TYPE_CHECKING, Any
 
-from explorer.output.rows import text_of
-from explorer.output.showing import has_model_summary, joined_names, link_of
+from explorer.export.rows import text_of
+from explorer.export.showing import has_model_summary, joined_names, link_of
 from explorer.paper import Paper
 from explorer.results import Hit
 from explorer.web.rich_text import rich
 
 if TYPE_CHECKING:
-    from explorer.drafts.citations import Citations
+    from explorer.tools.cite.citations import Citations
 
 Card = dict[str, Any]
 

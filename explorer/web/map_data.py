@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from dataclasses import asdict
 from typing import Any
 
-from explorer.landscape.colours import colour_of
-from explorer.landscape.map import Map
 from explorer.paper import Paper
+from explorer.tools.landscape.colours import colour_of
+from explorer.tools.landscape.map import Map
 
 
 def map_data(paper_map: Map, papers: Iterable[Paper]) -> dict[str, Any]:

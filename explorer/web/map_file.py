@@ -9,10 +9,10 @@ from collections.abc import Sequence
 from string import Template
 from typing import TextIO
 
-from explorer.landscape.map import Map
-from explorer.output.rows import select_fields, text_of
-from explorer.output.showing import link_of
+from explorer.export.rows import select_fields, text_of
+from explorer.export.showing import link_of
 from explorer.paper import Paper
+from explorer.tools.landscape.map import Map
 from explorer.web.assets import read
 from explorer.web.cards import names_of
 from explorer.web.map_data import map_data

@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from starlette.responses import Response
 
 from explorer.errors import UsageError
+from explorer.export import exports
+from explorer.export.destination import encoding_and_newline
 from explorer.library import Library
-from explorer.output import exports
-from explorer.output.destination import encoding_and_newline
 from explorer.paper import Paper
 from explorer.web import cards, limits
-from explorer.web.asked import Asked
+from explorer.web.parameters import Asked
 from explorer.web.rich_text import rich
 
 _NEIGHBOURS = 6

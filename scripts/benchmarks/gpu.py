@@ -10,11 +10,11 @@ import numpy as np
 from tasks import Bench, command_line
 
 from explorer_index.arrays import Floats
-from explorer_index.encoder import Encoder, load_encoder
 from explorer_index.errors import DeviceError
-from explorer_index.machine import ThisMachine
-from explorer_index.preparation import Document
-from explorer_index.recipe import model_name
+from explorer_index.models.encoder import Encoder, load_encoder
+from explorer_index.models.machine import ThisMachine
+from explorer_index.models.preparation import Document
+from explorer_index.models.recipe import model_name
 
 _MOST_COMPARED = 1000  # with the CPU's path, which is slow
 

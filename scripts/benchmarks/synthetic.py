@@ -17,9 +17,9 @@ from unittest.mock import patch
 import numpy as np
 
 from explorer import Library, Paper
-from explorer_index import encoder
 from explorer_index.arrays import Floats, normalised
-from explorer_index.preparation import Document
+from explorer_index.models import encoder
+from explorer_index.models.preparation import Document
 
 _SENTENCES = np.array([4, 2, 1])  # from each of the three
 _NEIGHBOURS = 50

@@ -20,7 +20,7 @@ from pathlib import Path
 
 from explorer.cli import main
 from explorer.cli.progress import ProgressDisplay
-from explorer_index import encoder, machine
+from explorer_index.models import encoder, machine
 from tests.fake_model import FakeModel
 
 BATCH = 4

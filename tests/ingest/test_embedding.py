@@ -7,9 +7,9 @@ from contextlib import contextmanager
 
 import pytest
 
-from explorer.ingest import embed
-from explorer_index import machine
-from explorer_index.sites import Embedder
+from explorer.index import embedding as embed
+from explorer_index.models import machine
+from explorer_index.models.sites import Embedder
 from tests.made_up import checked, paper, papers
 
 

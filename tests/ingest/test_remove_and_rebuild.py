@@ -7,7 +7,7 @@ from contextlib import closing
 import pytest
 
 from explorer import ExplorerError, Library
-from explorer.cache import vector_files
+from explorer.index import vector_files
 from tests.made_up import checked, counts, found, ids, paper, papers, word
 
 

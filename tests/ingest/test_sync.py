@@ -5,8 +5,8 @@ import shutil
 
 import pytest
 
-from explorer import sources
-from explorer.formats.record import Record
+from explorer.read import sources
+from explorer.read.record import Record
 from tests.made_up import checked, counts, found, ids, paper, papers
 
 

@@ -13,7 +13,7 @@ import sys
 from typer.testing import CliRunner
 
 from explorer.cli.app import app
-from explorer_index import encoder
+from explorer_index.models import encoder
 from tests.fake_model import FakeModel
 
 NOBODY = 65534

@@ -9,11 +9,11 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from explorer import Library
-from explorer.cache import keyword_files, vector_files
-from explorer.cache.manifest import Manifest
-from explorer.progress import ignore_progress
+from explorer.index import keyword_files, vector_files
+from explorer.index.manifest import Manifest
 from explorer.store import database
-from explorer_index import keyword_index
+from explorer_index.keywords import keyword_index
+from explorer_index.progress import ignore_progress
 from tests.made_up import checked, found, ids, paper, papers, word
 
 

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from explorer.ingest.clean import UnusableRecord, to_paper
+from explorer.read.clean import UnusableRecord, to_paper
 from explorer.text.author_lists import split_authors
 from explorer.text.cleaning import clean_abstract
 

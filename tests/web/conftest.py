@@ -3,7 +3,7 @@ import shutil
 import pytest
 
 from explorer import Library
-from explorer_index import encoder
+from explorer_index.models import encoder
 from tests.fake_model import FakeModel
 from tests.web.serving import serving, shared_papers
 

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import httpx2
 
-from explorer.sample import PAPERS_FILE
+from explorer.ingest.sample import PAPERS_FILE
 
 ROOT = Path(__file__).parents[2]
 HOSTILE_TITLE = '</script><script>alert(1)</script><img src=x onerror="alert(2)"> Walrus $style'

@@ -1,0 +1,73 @@
+"""CSV that Excel opens as it should, and in which no cell runs as a formula."""
+
+import csv
+import json
+import re
+import tempfile
+from collections.abc import Iterable, Sequence
+from typing import Any, TextIO
+
+from explorer.export.rows import Row, cells_of, text_of
+from explorer.paper import STANDARD_FIELDS
+from explorer.text.author_lists import split_authors
+
+# Apostrophes before such a start get one more, so that a reader can always take one away.
+_FORMULA_START = re.compile(r"'*(?: *[=+\-@]|[\x00-\x1f])")
+# They describe this library, and would be untrue of the one that reads the file.
+_ONLY_ON_REQUEST = ("source", "added")
+_MEMORY_BYTES = 16 * 2**20
+
+
+def write_papers(rows: Iterable[Row], stream: TextIO, fields: Sequence[str] | None) -> None:
+    if fields:
+        _write(list(dict.fromkeys(fields)), (cells_of(row, fields) for row in rows), stream)
+    else:
+        write_table(map(_flattened, rows), stream, STANDARD_FIELDS)
+
+
+def write_table(rows: Iterable[Row], stream: TextIO, first_columns: Sequence[str] = ()) -> None:
+    # The last row may bring a new column, so the rows wait, on disk if they are many.
+    columns = dict.fromkeys(first_columns)
+    with tempfile.SpooledTemporaryFile(_MEMORY_BYTES, "w+", encoding="ascii") as waiting:
+        for row in rows:
+            columns |= dict.fromkeys(row)
+            waiting.write(json.dumps(dict(row)) + "\n")
+        waiting.seek(0)
+        if columns:
+            _write(list(columns), map(json.loads, waiting), stream)
+
+
+def _flattened(row: Row) -> dict[str, Any]:
+    cells = {name: value for name, value in row.items() if name != "fields"}
+    for name, value in row["fields"].items():
+        if name not in _ONLY_ON_REQUEST:
+            # A source may have a `score` of its own beside the hit's.
+            cells[f"original_{name}" if name in cells else name] = value
+    return cells
+
+
+def _write(columns: list[str], rows: Iterable[Row], stream: TextIO) -> None:
+    # All text is quoted, or programs that guess the delimiter split authors at their semicolons.
+    writer = csv.writer(stream, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n")
+    writer.writerow(map(_defused, columns))
+    writer.writerows([_cell(name, row.get(name)) for name in columns] for row in rows)
+
+
+def _cell(name: str, value: object) -> object:
+    if type(value) in (int, float):
+        return value
+    text = text_of(value)
+    if isinstance(value, list) and len(value) == 1 and _looks_like_several(name, text):
+        text += ";"
+    return _defused(text)
+
+
+def _looks_like_several(name: str, item: str) -> bool:
+    """With no semicolon in sight, a reader splits "Food and Drug Administration" in two."""
+    if name == "authors":
+        return split_authors(item) != [item]
+    return name == "keywords" and any(comma in item for comma in ",，、")
+
+
+def _defused(text: str) -> str:
+    return f"'{text}" if _FORMULA_START.match(text) else text

@@ -1,0 +1,136 @@
+"""Keeps the keyword index in step with the store."""
+
+import shutil
+import tempfile
+import weakref
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from explorer.index.documents import FIELDS, TERMS_VERSION, document_of
+from explorer.index.manifest import Manifest
+from explorer.store import revisions
+from explorer.store.database import Database
+from explorer.store.papers import papers_above
+from explorer_index.errors import DamagedIndexError
+from explorer_index.keywords import keyword_index
+from explorer_index.keywords.keyword_index import KeywordIndex
+from explorer_index.progress import OnProgress, Progress
+
+# Deleted papers still count in a word's frequency, so past this share the index is written anew.
+_MOST_DELETED = 0.05
+
+
+@dataclass(frozen=True)
+class Published:
+    index: KeywordIndex
+    folder: Path
+    begun: int  # the revision at which it was last written anew
+
+
+def open_published(library: Path) -> Published | None:
+    manifest = Manifest(library, "keywords")
+    with suppress(OSError, ValueError, LookupError, TypeError, DamagedIndexError):
+        facts = manifest.read()
+        folder = manifest.folder / Path(facts["name"]).name
+        if facts["terms"] == TERMS_VERSION:
+            return Published(_opened(folder), folder, int(facts["begun"]))
+    return None
+
+
+def is_current(db: Database, published: Published | None) -> bool:
+    return published is not None and published.index.marker == revisions.current(db).token
+
+
+def publish(db: Database, library: Path, progress: OnProgress, *, anew: bool = False) -> None:
+    """Bring the library's own index up to date. The caller holds the writer's lock."""
+    manifest, now = Manifest(library, "keywords"), revisions.current(db)
+    published = None if anew else open_published(library)
+    if published:
+        manifest.sweep(keep=[published.folder.name])
+    if is_current(db, published):
+        return
+    if (
+        published
+        and (then := revisions.find(db, published.index.marker))
+        and len(revisions.retired_since(db, published.begun)) <= now.papers * _MOST_DELETED
+    ):
+        with suppress(DamagedIndexError):
+            _catch_up(db, published.folder, then, progress)
+            return
+    folder = manifest.new_path()
+    try:
+        _build(db, folder, progress)
+    except DamagedIndexError:
+        shutil.rmtree(folder, ignore_errors=True)
+        raise
+    manifest.switch(
+        [folder.name], {"name": folder.name, "terms": TERMS_VERSION, "begun": now.number}
+    )
+
+
+def private_index(db: Database, published: Published | None, progress: OnProgress) -> KeywordIndex:
+    """An up-to-date index in a temporary folder, for a reader that cannot mend the library's."""
+    if published:
+        with suppress(DamagedIndexError), _Scratch() as twin:
+            keyword_index.mirror(published.folder, twin.folder)
+            # The twin's marker counts, since the writer may have moved the index on.
+            if then := revisions.find(db, KeywordIndex(twin.folder).marker):
+                _catch_up(db, twin.folder, then, progress)
+                return twin.opened()
+    with _Scratch() as scratch:
+        _build(db, scratch.folder, progress)
+        return scratch.opened()
+
+
+def is_sound(library: Path) -> bool:
+    """False if there is an index, and its bytes are not those that were written."""
+    # A writer may delete files while they are being checked; real damage is there every time.
+    attempts = (open_published(library) for _ in range(3))
+    return any(found is None or keyword_index.checksums_hold(found.folder) for found in attempts)
+
+
+def _opened(folder: Path) -> KeywordIndex:
+    try:
+        return KeywordIndex(folder)
+    except DamagedIndexError:
+        with _Scratch() as twin:  # perhaps the folder is only read-only
+            keyword_index.mirror(folder, twin.folder)
+            return twin.opened()
+
+
+class _Scratch:
+    """A temporary folder that lasts as long as the index opened from it."""
+
+    def __enter__(self) -> "_Scratch":
+        self.folder = Path(tempfile.mkdtemp(prefix="paper-explorer-"), "keywords")
+        self._in_use = False
+        return self
+
+    def opened(self) -> KeywordIndex:
+        index = KeywordIndex(self.folder)
+        weakref.finalize(index, shutil.rmtree, self.folder.parent, ignore_errors=True)
+        self._in_use = True
+        return index
+
+    def __exit__(self, *_: object) -> None:
+        if not self._in_use:
+            shutil.rmtree(self.folder.parent, ignore_errors=True)
+
+
+def _build(db: Database, folder: Path, progress: OnProgress) -> None:
+    keyword_index.create(folder, FIELDS)
+    _catch_up(db, folder, revisions.Revision(revisions.current(db).number, "", 0, 0), progress)
+
+
+def _catch_up(db: Database, folder: Path, then: revisions.Revision, progress: OnProgress) -> None:
+    def documents() -> Iterator[tuple[int, dict[str, str]]]:
+        [(total,)] = db.execute("SELECT count(*) FROM rows WHERE row > ?", [then.last_row])
+        for done, (row, paper) in enumerate(papers_above(db, then.last_row), 1):
+            yield row, document_of(paper)
+            if done % 1000 == 0 or (done == total and total > 1000):
+                progress(Progress("Indexing words", done, total))
+
+    deleted = revisions.retired_since(db, then.number)
+    keyword_index.update(folder, documents(), deleted, revisions.current(db).token)

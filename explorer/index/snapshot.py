@@ -1,0 +1,167 @@
+"""One read transaction, with the indexes and the encoder that match it."""
+
+import sqlite3
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from explorer.errors import ExplorerError
+from explorer.index import keyword_files, vector_files
+from explorer.index.encoders import Encoders
+from explorer.index.manifest import Manifest
+from explorer.index.noise_floor import Chance, measure_chance
+from explorer.store import revisions, vectors
+from explorer.store.database import Database, begin_reading, turn_to_mend
+from explorer.store.papers import ids_as_added
+from explorer_index.arrays import Floats
+from explorer_index.errors import DamagedIndexError
+from explorer_index.keywords.keyword_index import KeywordIndex
+from explorer_index.models.encoder import Encoder
+from explorer_index.progress import OnProgress
+from explorer_index.vectors.vector_index import VectorIndex
+
+
+@dataclass
+class _Indexes:
+    """The indexes of one state of the store and its files. Snapshots of that state share them."""
+
+    state: object
+    keyword_files: keyword_files.Published | None
+    vector_files: vector_files.Published | None
+    keywords: KeywordIndex | None = None
+    vectors: VectorIndex | None = None
+    chance: Chance | None = None
+
+
+class Snapshot:
+    """What a job that reads works with. Each index loads when it is first asked for."""
+
+    def __init__(self, db: Database, indexes: _Indexes, reader: "Reader") -> None:
+        self.db = db
+        self.folder = reader.folder
+        self.progress = reader.progress
+        self._indexes = indexes
+        self._encoders = reader.encoders
+
+    @cached_property
+    def size(self) -> int:
+        return revisions.current(self.db).papers
+
+    @cached_property
+    def space(self) -> vectors.Space | None:
+        return vectors.find_space(self.db)
+
+    @property
+    def keywords(self) -> KeywordIndex:
+        held, published = self._indexes, self._indexes.keyword_files
+        if held.keywords is None:
+            if published and keyword_files.is_current(self.db, published):
+                held.keywords = published.index
+            else:
+                held.keywords = keyword_files.private_index(self.db, published, self.progress)
+        return held.keywords
+
+    @property
+    def vectors(self) -> VectorIndex:
+        if self._indexes.vectors is None:
+            self._indexes.vectors = vector_files.load(self.db, self._indexes.vector_files)
+        return self._indexes.vectors
+
+    @property
+    def chance(self) -> Chance | None:
+        """None while nothing is embedded."""
+        held = self._indexes
+        if held.chance is None and held.vector_files:
+            held.chance = held.vector_files.chance
+        if held.chance is None and self.space:
+            held.chance = measure_chance(self.db, self.space, self.vectors)
+        return held.chance
+
+    @property
+    def encoder(self) -> Encoder:
+        """Raises ModelError if the model cannot be had."""
+        return self._encoders.get(self.space.recipe if self.space else vectors.model_of(self.db))
+
+    def embed(self, texts: Sequence[str]) -> Floats:
+        # An empty list still gets the model's width.
+        return self.encoder.encode_queries(texts or ["none"])[: len(texts)]
+
+    def all_vectors(self) -> tuple[list[str], Floats]:
+        if pending := self.size - len(self.vectors):
+            raise ExplorerError(
+                f"{pending:,} of the papers have no vector yet. Run: paper-explorer rebuild"
+            )
+        ids = ids_as_added(self.db)
+        return list(ids.values()), self.vectors.vectors(np.fromiter(ids, np.int64))
+
+
+class Reader:
+    """Takes snapshots of one library, keeping its indexes open while it does not change."""
+
+    def __init__(self, folder: Path, encoders: Encoders, progress: OnProgress) -> None:
+        self.folder, self.encoders, self.progress = folder, encoders, progress
+        self._indexes: _Indexes | None = None
+
+    @contextmanager
+    def snapshot(self) -> Iterator[Snapshot]:
+        db, indexes = begin_reading(self.folder), self._indexes
+        if indexes is None or indexes.state != (vectors.state_of(db), self._stamps()):
+            db.close()
+            db, indexes = self._open()
+            if _is_behind(db, indexes) and self.mend():
+                db.close()
+                db, indexes = self._open()
+            self._indexes = indexes
+        try:
+            yield Snapshot(db, indexes, self)
+        except (ExplorerError, KeyboardInterrupt):
+            raise
+        except BaseException as error:
+            # Overwritten bytes can raise anything, even a panic, and only the checksums can tell.
+            if self.is_sound():
+                raise
+            self._indexes = None
+            raise DamagedIndexError("its bytes are not those that were written") from error
+        finally:
+            db.close()
+
+    def is_sound(self) -> bool:
+        return keyword_files.is_sound(self.folder) and vector_files.is_sound(self.folder)
+
+    def mend(self, *, anew: bool = False) -> bool:
+        """Bring the cache up to the store, unless it is read-only or a writer is at work."""
+        with (
+            suppress(OSError, sqlite3.OperationalError, DamagedIndexError),
+            turn_to_mend(self.folder),
+            closing(begin_reading(self.folder)) as db,
+        ):
+            keyword_files.publish(db, self.folder, self.progress, anew=anew)
+            vector_files.publish(db, self.folder, self.progress, anew=anew, merge=False)
+            self._indexes = None
+            return True
+        return False
+
+    def _open(self) -> tuple[Database, _Indexes]:
+        # Files first, the transaction second: an index is then never ahead of the store.
+        while True:
+            stamps = self._stamps()
+            keywords = keyword_files.open_published(self.folder)
+            segments = vector_files.open_published(self.folder)
+            if stamps == self._stamps():  # or a writer may have swept them away meanwhile
+                break
+        db = begin_reading(self.folder)
+        state = vectors.state_of(db), stamps
+        return db, _Indexes(state, keywords, vector_files.usable(db, segments))
+
+    def _stamps(self) -> list[object]:
+        return [Manifest(self.folder, kind).stamp() for kind in ("keywords", "vectors")]
+
+
+def _is_behind(db: Database, indexes: _Indexes) -> bool:
+    return not keyword_files.is_current(db, indexes.keyword_files) or vector_files.needs_writing(
+        db, indexes.vector_files
+    )

@@ -1,0 +1,1 @@
+"""Names and bytes to records, and records to papers. Nothing here knows a library."""

@@ -1,0 +1,128 @@
+"""What a format's reader is given: one input, as bytes or as text."""
+
+import io
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import BinaryIO, TextIO
+
+from explorer.errors import SourceError
+from explorer.read.formats.limits import MAX_DOCUMENT_CHARACTERS, MAX_RECORD_CHARACTERS
+from explorer.text.decoding import encoding_of
+
+# What a copy from a terminal or from a chat leaves around the text.
+_COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
+_FENCE = re.compile(r"^```\w*$", re.M)
+_CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0e-\x1a]")
+_SAMPLE_BYTES = 1 << 22
+_HEAD_CHARACTERS = 1 << 17
+
+
+class NotPapers(SourceError):  # noqa: N818
+    """The content is no list of papers at all, as opposed to a damaged one."""
+
+
+@dataclass(frozen=True)
+class Document:
+    """An input. `columns` maps a standard field to the column that the user named for it."""
+
+    name: str
+    stream: BinaryIO
+    columns: Mapping[str, str]
+
+
+@dataclass(frozen=True)
+class TextDocument:
+    """A decoded input. `head` is its opening, from which the format is told."""
+
+    name: str
+    stream: TextIO
+    columns: Mapping[str, str]
+    head: str
+    is_fenced: bool  # the whole of it is a Markdown code block
+    guessed_encoding: str | None  # None for Unicode, and for one that the user named
+
+    def lines(self) -> Iterator[str]:
+        """Each line with its ending. One past the record limit is cut just beyond that limit."""
+        while line := self.stream.readline(MAX_RECORD_CHARACTERS + 2):
+            rest = line
+            while rest and not rest.endswith("\n"):
+                rest = self.stream.readline(MAX_RECORD_CHARACTERS)
+            yield _without_debris(line, self.is_fenced)
+
+    def read(self) -> str:
+        """The whole text."""
+        text = self.stream.read(MAX_DOCUMENT_CHARACTERS + 1)
+        if len(text) > MAX_DOCUMENT_CHARACTERS:
+            raise SourceError(
+                f"{self.name} has over {MAX_DOCUMENT_CHARACTERS:,} characters, too many to parse "
+                "at once. Split it, or save it as JSON Lines, CSV or Parquet."
+            )
+        return _without_debris(text, self.is_fenced)
+
+
+def _without_debris(text: str, is_fenced: bool) -> str:
+    # Files joined with `cat` have a byte order mark at each seam.
+    text = text.replace("\ufeff", "")
+    if "\x1b" in text:
+        text = _COLOUR_CODE.sub("", text)
+    return _FENCE.sub("", text) if is_fenced else text
+
+
+@contextmanager
+def decoded(document: Document, encoding: str | None) -> Iterator[TextDocument]:
+    """The document as text. Its stream stays open afterwards."""
+    guessed = None
+    if not encoding:
+        encoding = _encoding_of(document)
+        guessed = None if encoding.startswith("utf") else encoding
+    try:
+        text = io.TextIOWrapper(document.stream, encoding)
+    except LookupError:
+        raise SourceError(
+            f"{document.name}: no encoding is named {encoding!r}. "
+            "Give --encoding a name such as utf-8, cp1252 or gbk."
+        ) from None
+    try:
+        head = text.read(_HEAD_CHARACTERS)
+        text.seek(0)
+        is_fenced = head.lstrip("\ufeff\n").startswith("```")
+        head = _without_debris(head, is_fenced)
+        if not head.strip():
+            raise NotPapers(
+                f"{document.name} is empty. Check that the export or download finished."
+            )
+        if len(_CONTROL_CHARACTERS.findall(head)) > len(head) / 50:
+            raise _binary(document)
+        yield TextDocument(document.name, text, document.columns, head, is_fenced, guessed)
+    except UnicodeError:
+        raise SourceError(
+            f"{document.name} is not valid {encoding} throughout. Name its encoding, "
+            "as in --encoding cp1252, or save it as UTF-8."
+        ) from None
+    finally:
+        if not text.closed:
+            text.detach()
+
+
+def _encoding_of(document: Document) -> str:
+    sample = document.stream.read(_SAMPLE_BYTES)
+    document.stream.seek(0)
+    if len(sample) == _SAMPLE_BYTES:
+        # End on a whole character: in all these encodings, an aligned byte below "0" ends one.
+        ends = (end for end in range(_SAMPLE_BYTES, 0, -4) if sample[end - 1] < ord("0"))
+        sample = sample[: next(ends, None)]
+    encoding = encoding_of(sample)
+    if encoding is None and b"\0" in sample:
+        raise _binary(document)
+    if encoding is None:
+        raise SourceError(
+            f"{document.name} is in an encoding that cannot be told from its content. "
+            "Name it, as in --encoding cp1252, or save the file as UTF-8."
+        )
+    return encoding
+
+
+def _binary(document: Document) -> NotPapers:
+    return NotPapers(f"{document.name} is binary data. Export the papers as RIS, BibTeX or CSV.")

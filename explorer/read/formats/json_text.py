@@ -1,0 +1,196 @@
+"""JSON and JSON Lines: finds the papers, however a reply or a dump wraps them."""
+
+import json
+import re
+from collections.abc import Iterator
+from itertools import chain, islice
+from pathlib import PurePath
+from typing import Any
+
+from explorer.read.formats.columns import check_columns, has_text, rename
+from explorer.read.formats.dialects import Values, translate
+from explorer.read.formats.document import NotPapers, TextDocument
+from explorer.read.formats.limits import MAX_NESTING, MAX_RECORD_CHARACTERS, TOO_DEEP, TOO_LARGE
+from explorer.read.record import Broken, Entry, Record
+
+# "[1] A title" opens a pasted list, and "{\em A} title" a line of LaTeX.
+_OPENING = re.compile(r"""\s*(?:\{\s*(?:["'}]|\w+\s*:|\Z)|\[\s*(?:[{\[\]"]|null\b|\Z))""")
+_OBJECT_LINE = re.compile(r'^\{\s*"[^"\n]+"\s*:|"\s*:\s*["\[\d].*\}$', re.M)
+_SPACE = re.compile(r"[\s\ufeff]*")
+_WRAPPERS = ("results", "notes", "data", "items", "papers", "submissions", "records", "message")
+_CONFERENCE_FILE = re.compile(r"[a-z]+[-_]?((?:19|20)\d\d)(?:\.\w+)+", re.I)
+_RECORDS_TO_CHECK = 200
+
+# People paste raw line breaks and tabs into strings. NaN is how data frames write a blank.
+_DECODER = json.JSONDecoder(strict=False, parse_constant=lambda _: None)
+
+# A parsed value with the line on which it starts.
+_Item = tuple[Any, int | None]
+
+
+def opens_as_json(document: TextDocument) -> bool:
+    return bool(_OPENING.match(document.head))
+
+
+def has_json_lines(document: TextDocument) -> bool:
+    """Whether this is JSON Lines whose beginning is a comment or is lost."""
+    lines = [line[:200] + line[200:][-200:] for line in document.head.split("\n") if line.strip()]
+    return 3 * sum(bool(_OBJECT_LINE.search(line)) for line in lines[:30]) >= len(lines[:30])
+
+
+def read(document: TextDocument) -> Iterator[Entry]:
+    items = _lines(document) if _is_one_value_a_line(document) else _values(document.read())
+    found = (entry for value, line in items for entry in _papers(value, line, document))
+    first = list(islice(found, _RECORDS_TO_CHECK))
+    if not first:
+        raise NotPapers(f"{document.name} holds no papers. Check the search that produced it.")
+    if records := [entry for entry in first if isinstance(entry, Record)]:
+        names = dict.fromkeys(name for record in records for name in record.values)
+        check_columns(document.name, names, document.columns)
+    for entry in chain(first, found):
+        if isinstance(entry, Record):
+            values = rename(entry.values, document.columns)
+            yield Record(_with_year_of_file(values, document.name), entry.line)
+        else:
+            yield entry
+
+
+def _is_one_value_a_line(document: TextDocument) -> bool:
+    """In a document of several lines, objects are indented or followed by a comma."""
+    first, *rest = (line.rstrip() for line in document.head.strip().split("\n", 30)[:30])
+    whole = [line for line in rest if line.startswith("{") and line.endswith("}")]
+    opens_object = first.startswith("{") and first.endswith("}")
+    return not opens_as_json(document) or (opens_object and bool(rest)) or len(whole) > 1
+
+
+def _lines(document: TextDocument) -> Iterator[_Item]:
+    for number, line in enumerate(document.lines(), 1):
+        if len(line) > MAX_RECORD_CHARACTERS:
+            yield Broken(TOO_LARGE, number), number
+            continue
+        position = _skip_space(line, 0)
+        while position < len(line):
+            try:
+                value, position = _DECODER.raw_decode(line, position)
+            except (ValueError, RecursionError) as error:
+                yield Broken(_reason(error), number), number
+                break
+            yield value, number
+            position = _skip_space(line, position + line.startswith(",", position))
+
+
+def _values(text: str) -> Iterator[_Item]:
+    """Each top-level value, or each item of a top-level list, so that damage costs only one."""
+    line, counted = 1, 0
+    position, in_list = 0, False
+    while (position := _skip_space(text, position)) < len(text):
+        if text[position] in (",]" if in_list else ",["):
+            in_list = in_list if text[position] == "," else not in_list
+            position += 1
+            continue
+        line, counted = line + text.count("\n", counted, position), position
+        try:
+            value, position = _DECODER.raw_decode(text, position)
+        except (ValueError, RecursionError) as error:
+            yield Broken(_reason(error), line), line
+            # The next item opens at the same indentation as this one.
+            indentation = text[text.rfind("\n", 0, position) + 1 : position]
+            position = text.find(f"\n{indentation}{{", position)
+            if position < 0:
+                return
+        else:
+            yield value, line
+    if in_list:
+        yield Broken("the list is never closed, so the file is cut short; get it again", line), line
+
+
+def _skip_space(text: str, position: int) -> int:
+    match = _SPACE.match(text, position)
+    return match.end() if match else position
+
+
+def _reason(error: Exception) -> str:
+    if isinstance(error, RecursionError):
+        return TOO_DEEP
+    if isinstance(error, json.JSONDecodeError):
+        place = f"line {error.lineno}, " if error.lineno > 2 else ""
+        return f"invalid JSON ({error.msg}: {place}column {error.colno}); correct or delete it"
+    return "a number has thousands of digits; put it in quotes"
+
+
+def _papers(
+    value: Any, line: int | None, document: TextDocument, depth: int = 0
+) -> Iterator[Entry]:
+    """The papers in a value, which may be one, a list of them or an object around such a list."""
+    if isinstance(value, Broken):
+        yield value
+    elif depth > MAX_NESTING:
+        yield Broken(TOO_DEEP, line)
+    elif isinstance(value, list):
+        for item in _each_paper_once(value):
+            yield from _papers(item, line, document, depth + 1)
+    elif isinstance(value, str) and " " in value.strip():
+        yield Record({"abstract": value}, line)
+    elif not isinstance(value, dict):
+        yield Broken(f"{json.dumps(value)[:40]} is no paper; write an object with a title", line)
+    elif value.get("replyto") and "forum" in value:
+        yield Broken("a review or a comment, not a paper; export submissions only", line)
+    elif (wrapped := _wrapped(value, document)) is not None:
+        # The wrapper's line says nothing about where a paper is.
+        yield from _papers(wrapped, None, document, depth + 1)
+    else:
+        yield Record(translate(value), line)
+
+
+def _wrapped(value: Values, document: TextDocument) -> Any:
+    """What an object holds, if it is a wrapper and not itself a paper."""
+    if has_text(value, document.columns):
+        # A named collection has a title too.
+        members = [value.get(name) for name in ("papers", "results", "items")]
+        return next((items for items in members if _holds_papers(items, document)), None)
+    if translate(value) is not value:
+        return None
+    for name in _WRAPPERS:
+        if isinstance(value.get(name), list | dict):
+            return value[name]
+    members = list(value.values())
+    if lists := [member for member in members if _holds_papers(member, document)]:
+        return lists
+    if all(isinstance(member, dict) for member in members) and _holds_papers(members, document):
+        return [{"id": key} | paper for key, paper in value.items()]
+    return None
+
+
+def _holds_papers(value: object, document: TextDocument) -> bool:
+    return isinstance(value, list) and any(
+        isinstance(item, dict) and has_text(translate(item), document.columns) for item in value[:3]
+    )
+
+
+def _each_paper_once(items: list[Any]) -> list[Any]:
+    """Conference sites list an oral paper twice: for its talk, and for its poster."""
+    if not all(isinstance(item, dict) and "eventtype" in item for item in items):
+        return items
+    papers: list[Values] = []
+    by_key: dict[str, Values] = {}
+    # The poster's row comes first because it is the fuller one.
+    for row in sorted(items, key=lambda row: row["eventtype"] == "Oral"):
+        keys = [
+            f"{name} {row[name]}".lower() for name in ("uid", "paper_url", "name") if row.get(name)
+        ]
+        poster = next((by_key[key] for key in keys if key in by_key), None)
+        if poster and row["eventtype"] == "Oral":
+            poster |= {name: value for name, value in row.items() if not poster.get(name)}
+            poster["eventtype"] = "Oral"
+        else:
+            papers.append(row)
+            by_key.update(dict.fromkeys(keys, row))
+    return papers
+
+
+def _with_year_of_file(values: dict[str, object], name: str) -> dict[str, object]:
+    """Paper Copilot's lists give their year nowhere but in a name such as iclr2013.json."""
+    is_undated_list = "track" in values and "status" in values and not values.get("year")
+    if is_undated_list and (match := _CONFERENCE_FILE.fullmatch(PurePath(name).name)):
+        values["year"] = int(match[1])
+    return values

@@ -1,0 +1,71 @@
+"""Rows to records, for every format that has a header: CSV, spreadsheets and Markdown tables."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+from explorer.read.formats.columns import check_columns, fields_among, has_text
+from explorer.read.formats.dialects import standardise
+from explorer.read.record import Broken, Entry, Record
+
+# Databases put the query, the date and their terms of use above the header.
+ROWS_ABOVE_HEADER = 30
+_LONGEST_NAME = 120
+# Punctuation does not count in a name, but `title = {},` and `TI  - ?` are lines of other formats.
+_OTHER_SYNTAX = re.compile(r"[={}]|\s-(?:\s|$)")
+
+Row = tuple[int, Sequence[object]]  # the line on which it starts, and its cells
+
+
+def find_header(rows: Sequence[Row], columns: Mapping[str, str]) -> Row | None:
+    """The row that names a title or an abstract; of several, the one that names most fields."""
+    headers = [row for row in rows if _is_header(names_in(row), columns)]
+    return max(headers, key=lambda row: len(fields_among(names_in(row), columns)), default=None)
+
+
+def widest(rows: Sequence[Row]) -> Row:
+    """The likeliest header of a table whose column names are all unknown."""
+    return max(rows, key=lambda row: sum(map(bool, names_in(row))), default=(1, []))
+
+
+def names_in(row: Row) -> list[str]:
+    return [str(cell).strip() for cell in row[1]]
+
+
+def read_rows(
+    source: str, header: Row, rows: Iterable[Row | Broken], columns: Mapping[str, str]
+) -> Iterator[Entry]:
+    """The records of the rows that follow a header."""
+    written = names_in(header)
+    check_columns(source, written, columns)
+    names = _distinct(written)
+    for row in rows:
+        if isinstance(row, Broken):
+            yield row
+            continue
+        line, cells = row[0], [cell.strip() if isinstance(cell, str) else cell for cell in row[1]]
+        # Exports that were joined repeat their header.
+        if cells == written or all(isinstance(c, str) and not c.strip("-=:") for c in cells):
+            continue
+        if any(cell != "" for cell in cells[len(names) :]):
+            counts = f"the row has {len(cells)} cells and the header {len(names)}"
+            yield Broken(f"{counts}; put quotes around a cell that holds the separator", line)
+        else:
+            cells += [""] * (len(names) - len(cells))
+            yield Record(standardise(dict(zip(names, cells, strict=False)), columns), line)
+
+
+def _is_header(names: list[str], columns: Mapping[str, str]) -> bool:
+    usable = [name for name in names if len(name) <= _LONGEST_NAME]
+    named = columns.values()
+    return has_text([n for n in usable if n in named or not _OTHER_SYNTAX.search(n)], columns)
+
+
+def _distinct(written: list[str]) -> list[str]:
+    seen: Counter[str] = Counter()
+    names = []
+    for number, name in enumerate(written, 1):
+        seen[name] += 1
+        repeat = f" {seen[name]}" if seen[name] > 1 else ""
+        names.append(name + repeat if name else f"column {number}")
+    return names

@@ -1,0 +1,122 @@
+"""Formats with one tagged field a line: RIS, MEDLINE, EndNote, RefWorks and Web of Science."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from explorer.read.formats.columns import rename
+from explorer.read.formats.document import TextDocument
+from explorer.read.formats.limits import MAX_RECORD_CHARACTERS, TOO_LARGE
+from explorer.read.formats.tagged_dialects import TAGGED_DIALECTS, TaggedDialect
+from explorer.read.record import Broken, Entry, Record
+from explorer.text.author_lists import split_authors
+from explorer.text.cleaning import clean_abstract
+from explorer.text.identifiers import parse_doi
+
+_FILE_TAGS = ("FN", "VR", "EF")
+_NO_END = "the last record has no ER line, so the file may be cut short; export it again"
+
+
+@dataclass
+class _Tagged:
+    """One record's values by tag. Each value is the lines over which it was wrapped."""
+
+    line: int
+    values: dict[str, list[list[str]]] = field(default_factory=dict)
+    characters: int = 0
+
+
+def is_tagged(document: TextDocument) -> bool:
+    return _dialect_of(document) is not None
+
+
+def read(document: TextDocument) -> Iterator[Entry]:
+    dialect = _dialect_of(document)
+    assert dialect, "only a recognised document is read"
+    named_tags = [column.lstrip("%").upper() for column in document.columns.values()]
+    for record in _records(document, dialect):
+        if isinstance(record, Broken):
+            yield record
+        elif record.characters > MAX_RECORD_CHARACTERS:
+            yield Broken(TOO_LARGE, record.line)
+        else:
+            values = {tag: [" ".join(v) for v in items] for tag, items in record.values.items()}
+            named = {tag: values.pop(tag) for tag in named_tags if tag in values}
+            yield Record(rename(_fields(values, dialect) | named, document.columns), record.line)
+
+
+def _dialect_of(document: TextDocument) -> TaggedDialect | None:
+    found = [
+        (mark.start(), dialect)
+        for dialect in TAGGED_DIALECTS.values()
+        if (mark := re.search(f"^(?:{dialect.mark})", document.head, re.M))
+    ]
+    return min(found, key=lambda pair: pair[0])[1] if found else None
+
+
+def _records(document: TextDocument, dialect: TaggedDialect) -> Iterator[_Tagged | Broken]:
+    tagged_line = re.compile(dialect.line)
+    title_tag = dialect.tags["title"].split()[0]
+    one_a_line = dialect.one_a_line.split()
+    record: _Tagged | None = None
+    tag, after_gap = "", False
+    for number, line in enumerate(document.lines(), 1):
+        match = tagged_line.match(line)
+        text = line[match.end() if match else 0 :].strip()
+        if match:
+            tag = match[1]
+            # A second title means that the lines between two records are lost.
+            if record and (
+                tag in (dialect.start, dialect.end)
+                or (tag == title_tag and tag in record.values and not dialect.end)
+                or (after_gap and dialect.start not in record.values and not dialect.end)
+            ):
+                yield record
+                record = None
+            if tag == dialect.end or (tag in _FILE_TAGS and not record):
+                continue
+            record = record or _Tagged(number)
+        after_gap = not match and not text
+        if record and not after_gap:
+            record.characters += len(line)
+            if record.characters <= MAX_RECORD_CHARACTERS:
+                items = record.values.setdefault(tag, [])
+                if match or tag in one_a_line:
+                    items.append([])
+                items[-1].append(text)
+    if record:
+        yield record
+        if dialect.end:
+            yield Broken(_NO_END, record.line)
+
+
+def _fields(values: dict[str, list[str]], dialect: TaggedDialect) -> dict[str, object]:
+    values = {tag: kept for tag, items in values.items() if (kept := [*filter(str.strip, items)])}
+    chosen = {
+        name: next((tag for tag in tags.split() if tag in values), "")
+        for name, tags in dialect.tags.items()
+    }
+    lists = {name: values[tag] for name, tag in chosen.items() if tag}
+    lists |= {f"tag_{tag}": items for tag, items in values.items() if tag not in chosen.values()}
+    fields: dict[str, object] = {
+        name: items[0] if len(items) == 1 else items for name, items in lists.items()
+    }
+    if len(titles := lists.get("title", [])) > 1:
+        fields |= {"title": titles[0], "other_titles": titles[1:]}
+    if len(abstracts := lists.get("abstract", [])) > 1:
+        # EBSCO's second abstract is a copyright notice.
+        fields["abstract"] = " ".join(filter(clean_abstract, abstracts))
+    if "authors" in lists:
+        fields["authors"] = [
+            name
+            for line in lists["authors"]
+            for name in (split_authors(line) if ";" in line else [line])
+        ]
+    if len(keywords := lists.get("keywords", [])) == 1 and not re.search("[;；]", keywords[0]):
+        fields["keywords"] = keywords
+    if "doi" not in fields:
+        links = (text for tag in ("LID", "AID", "L3", "M3") for text in values.get(tag, []))
+        fields["doi"] = next(
+            filter(None, (parse_doi(t.removesuffix(" [doi]")) for t in links)), None
+        )
+    return fields

@@ -1,0 +1,113 @@
+"""The services that describe a paper, given its DOI or arXiv id."""
+
+import os
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import quote
+
+from explorer.errors import SourceError
+from explorer.read import formats
+from explorer.read.record import Record
+from explorer.read.sources import arxiv, services
+from explorer.read.sources.http import Client, RefusedError
+from explorer.text.identifiers import parse_doi
+
+Found = Iterator[tuple[str, Record]]
+
+# Citation counts and the like are left out: they would make every `sync` an update.
+_OPENALEX_FIELDS = (
+    "id,doi,title,display_name,publication_year,type,authorships,primary_location,"
+    "abstract_inverted_index"
+)
+_CROSSREF_FIELDS = (
+    "DOI",
+    "URL",
+    "title",
+    "abstract",
+    "author",
+    "issued",
+    "container-title",
+    "type",
+)
+_SEMANTIC_SCHOLAR_FIELDS = "title,abstract,authors,year,venue,externalIds"
+
+
+@dataclass(frozen=True)
+class Catalogue:
+    """A service and how to ask it. `look_up` yields each identifier it knows, with a record."""
+
+    service: services.Service
+    schemes: tuple[str, ...]
+    batch_size: int
+    look_up: Callable[[Client, Sequence[str]], Found]
+
+    def identifier_among(self, identifiers: Mapping[str, str]) -> str | None:
+        """The one of a paper's identifiers to ask this service by."""
+        return next(filter(None, map(identifiers.get, self.schemes)), None)
+
+
+def _ask_openalex(client: Client, dois: Sequence[str]) -> Found:
+    # Single look-ups cost nothing of the daily budget, and "," and "|" would split a filter.
+    singles = [doi for doi in dois if len(dois) == 1 or "," in doi or "|" in doi]
+    for doi in singles:
+        if work := _fetch_if_known(
+            client, f"/works/doi:{quote(doi)}", {"select": _OPENALEX_FIELDS}
+        ):
+            yield doi, _record(work)
+    if listed := [doi for doi in dois if doi not in singles]:
+        query = {"filter": f"doi:{'|'.join(listed)}", "per_page": "100", "select": _OPENALEX_FIELDS}
+        for work in client.fetch_json("/works", dict, query).get("results") or []:
+            if isinstance(work, dict) and (found := parse_doi(str(work.get("doi")))):
+                yield found, _record(work)
+
+
+def _ask_crossref(client: Client, dois: Sequence[str]) -> Found:
+    email = os.environ.get("PAPER_EXPLORER_EMAIL")
+    for doi in dois:
+        reply = _fetch_if_known(
+            client, f"/v1/works/{quote(doi)}", {"mailto": email} if email else {}
+        )
+        if isinstance(work := reply.get("message", reply), dict) and work:
+            yield doi, _record({name: work[name] for name in _CROSSREF_FIELDS if name in work})
+
+
+def _ask_semantic_scholar(client: Client, identifiers: Sequence[str]) -> Found:
+    ids = [f"DOI:{each}" if parse_doi(each) else f"ARXIV:{each}" for each in identifiers]
+    query = {"fields": _SEMANTIC_SCHOLAR_FIELDS}
+    try:
+        papers = client.fetch_json("/graph/v1/paper/batch", list, query, body={"ids": ids})
+    except RefusedError as error:
+        if error.status == 400 and "No valid paper ids" in error.body:
+            return
+        raise
+    # Only its place in the list says which id a paper answers.
+    if len(papers) != len(ids):
+        raise SourceError(
+            f"Semantic Scholar answered for {len(papers)} of {len(ids)} papers. Try again later."
+        )
+    for identifier, paper in zip(identifiers, papers, strict=True):
+        if isinstance(paper, dict):
+            yield identifier, _record(paper)
+
+
+def _fetch_if_known(client: Client, path: str, query: Mapping[str, str]) -> dict[str, Any]:
+    try:
+        return client.fetch_json(path, dict, query)
+    except RefusedError as error:
+        if error.status == 404:
+            return {}
+        raise
+
+
+def _record(item: Mapping[str, object]) -> Record:
+    return Record(formats.standardise(item))
+
+
+# In the order to ask them. arXiv has an abstract for every paper it knows.
+CATALOGUES = (
+    Catalogue(services.ARXIV, ("arxiv",), 100, arxiv.look_up),
+    Catalogue(services.OPENALEX, ("doi",), 100, _ask_openalex),
+    Catalogue(services.CROSSREF, ("doi",), 1, _ask_crossref),
+    Catalogue(services.SEMANTIC_SCHOLAR, ("doi", "arxiv"), 500, _ask_semantic_scholar),
+)

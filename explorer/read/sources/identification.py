@@ -1,0 +1,100 @@
+"""From what a user types to the source it names. Nothing here uses the network."""
+
+import difflib
+import os
+import re
+import stat
+from pathlib import Path
+from urllib.parse import unquote
+
+from explorer.errors import SourceError
+from explorer.read.sources import venues
+from explorer.read.sources.arxiv_query import parse_query
+from explorer.read.sources.paths import path_to_text, text_to_path
+from explorer.read.sources.source import Extent, ReadOptions, Source
+from explorer.text.identifiers import parse_arxiv_id, parse_doi, parse_openreview_id
+
+_FORMS = (
+    "a file, a folder, - for standard input, an arXiv id, a DOI, arxiv:QUERY, "
+    "a conference such as iclr-2025, or zotero"
+)
+_ZOTERO = re.compile(r"zotero(:\d+)?", re.ASCII)
+# Publishers' pages carry the DOI in their address: dl.acm.org/doi/pdf/10.1145/...
+_PUBLISHER_LINK = re.compile(
+    r"https?://[^/]+/(?:doi(?:/[a-z]+)?|article|chapter)/(10\.\d{4,9}/[^?#\s]+)(?:[?#]\S*)?"
+)
+
+
+def identify(text: str | os.PathLike[str], options: ReadOptions) -> Source:
+    """The source that `text` names. An existing path wins over every other meaning."""
+    given = os.fspath(text)
+    if text == "-":
+        return Source("stdin", "-", "stdin", Extent.ONCE, options)
+    if not given.strip():
+        raise SourceError(f"The source's name is empty. Give {_FORMS}.")
+    if source := _local_source(given, options):
+        return source
+    # A `Path` is always meant as a path.
+    if isinstance(text, str) and (source := _service_source(path_to_text(text).strip(), options)):
+        return source
+    raise SourceError(_explain_unknown(given))
+
+
+def _local_source(given: str, options: ReadOptions) -> Source | None:
+    try:
+        path = Path(given) if os.path.lexists(given) else Path(given).expanduser()
+        mode = path.stat().st_mode
+    except PermissionError as error:
+        raise SourceError(f"Cannot open {given}: {error.strerror}. Check its access.") from error
+    except (OSError, ValueError, RuntimeError):  # a query can be too long or odd for a file name
+        return None
+    # /dev/stdin may be a regular file today, but not the same one tomorrow.
+    is_device = path.parent.as_posix() in ("/dev", "/dev/fd")
+    if is_device or not (stat.S_ISREG(mode) or stat.S_ISDIR(mode)):
+        name = "pipe" if path.name.isdigit() else path_to_text(path.name)
+        return Source("pipe", path_to_text(path.absolute()), name, Extent.ONCE, options)
+    # A link keeps its own name, so that `sync` follows it to wherever it points by then.
+    path = path.parent.resolve() / path.name if path.is_symlink() else path.resolve()
+    location = path_to_text(path)
+    if text_to_path(location) != path:
+        raise SourceError(f"The name {location} is not valid UTF-8. Rename it, or pipe it to add -")
+    kind = "folder" if stat.S_ISDIR(mode) else "file"
+    return Source(kind, location, path_to_text(path.name) or location, Extent.WHOLE, options)
+
+
+def _service_source(text: str, options: ReadOptions) -> Source | None:
+    if link := _PUBLISHER_LINK.fullmatch(unquote(text)):
+        text = link[1]
+    if arxiv_id := parse_arxiv_id(text):
+        return Source("arxiv", arxiv_id, f"arxiv:{arxiv_id}", Extent.WHOLE, options)
+    if doi := parse_doi(text):
+        return Source("doi", doi, f"doi:{doi}", Extent.WHOLE, options)
+    if text.lower().startswith("arxiv:"):
+        query = " ".join(text.partition(":")[2].split())
+        return Source("arxiv-query", parse_query(query), f"arxiv:{query}", Extent.QUERY, options)
+    if _ZOTERO.fullmatch(name := text.lower()):
+        return Source("zotero", name, name, Extent.WHOLE, options)
+    return venues.identify_venue(text, options)
+
+
+def _explain_unknown(given: str) -> str:
+    if parse_openreview_id(given):
+        return (
+            "OpenReview lists papers only after a login. "
+            "Add the whole conference, as in iclr-2025, or a saved reply of its API."
+        )
+    if re.match(r"https?://", given):
+        return f"This link is not to arXiv or a DOI: {given}. Download the file and add that."
+    missing = f"There is no file or folder {path_to_text(given)}."
+    if nearest := _nearest_path(Path(given)):
+        return f"{missing} Did you mean {path_to_text(nearest)}?"
+    return f"{missing} {venues.hint(given) or f'A source is {_FORMS}.'}"
+
+
+def _nearest_path(path: Path) -> Path | None:
+    try:
+        siblings = {sibling.name.casefold(): sibling for sibling in path.parent.iterdir()}
+    except (OSError, ValueError):
+        return None
+    matches = difflib.get_close_matches(path.name.casefold(), siblings, n=1, cutoff=0.7)
+    return siblings[matches[0]] if matches and siblings[matches[0]] != path else None

@@ -1,1 +1,0 @@
-"""`related --file`: what a reader of these papers should read next."""

@@ -1,0 +1,67 @@
+"""`related --each`: every paper's neighbours."""
+
+from collections.abc import Iterator, Sequence
+
+from explorer.errors import ExplorerError
+from explorer.index.snapshot import Snapshot
+from explorer.results import Pair, Pairs
+from explorer.search.batches import in_batches
+from explorer.search.choices import Choices, Mode
+from explorer.search.hits import workable_mode
+from explorer.search.related import examples_at, neighbours
+from explorer.search.scope import Scope, as_rows, scope_of
+from explorer.store.papers import papers_as_added
+
+_MOST_PAPERS = 100_000  # each is a query of its own
+_MOST_PAIRS = 5_000_000  # all are held in memory
+_BATCH = 100
+Neighbours = list[tuple[int, float | None]]  # rows, with their similarities
+
+
+def related_each(snapshot: Snapshot, choices: Choices) -> Pairs:
+    """A filter holds for both papers of a pair."""
+    notes: list[str] = []
+    mode, limit = workable_mode(snapshot, choices.mode, notes), choices.limit
+    scope = scope_of(snapshot, choices.where, notes)
+    _check_size(snapshot.size if scope.among is None else len(scope.among), limit)
+    named = {row: (p.id, p.label) for row, p in papers_as_added(snapshot.db, scope.among)}
+    pairs = Pairs(notes=notes)
+    pairs._labels = dict(named.values())
+    for batch in in_batches(list(named), _BATCH, "Relating papers", snapshot.progress):
+        for row, found in zip(batch, _neighbours(snapshot, batch, scope, mode, limit), strict=True):
+            pairs += [
+                Pair(named[row][0], named[other][0], rank, similarity)
+                for rank, (other, similarity) in enumerate(found, 1)
+            ]
+    return pairs
+
+
+def _check_size(papers: int, limit: int) -> None:
+    if papers > _MOST_PAPERS:
+        raise ExplorerError(
+            f"--each can relate {_MOST_PAPERS:,} papers, and there are {papers:,}. "
+            "Choose a part of them with --where."
+        )
+    if (pairs := papers * min(limit, papers - 1)) > _MOST_PAIRS:
+        raise ExplorerError(
+            f"That would be {pairs:,} pairs, and the limit is {_MOST_PAIRS:,}. Ask for up to "
+            f"-n {_MOST_PAIRS // papers}, or choose fewer papers with --where."
+        )
+
+
+def _neighbours(
+    snapshot: Snapshot, rows: Sequence[int], scope: Scope, mode: Mode, limit: int
+) -> Iterator[Neighbours]:
+    if mode != "semantic":
+        for row, example in zip(rows, examples_at(snapshot, rows), strict=True):
+            found = neighbours(
+                snapshot, [example], [], scope.excluding(as_rows([row])), mode, limit
+            )
+            yield [(candidate.row, candidate.similarity) for candidate in found]
+        return
+    # By meaning alone, a whole batch is one search.
+    index = snapshot.vectors
+    cosines, others = index.search(index.vectors(as_rows(rows)), limit + 1, scope.among)
+    for row, its_others, its_cosines in zip(rows, others.tolist(), cosines.tolist(), strict=True):
+        found_rows = zip(its_others, its_cosines, strict=True)
+        yield [(other, round(min(cos, 1), 4)) for other, cos in found_rows if other != row][:limit]

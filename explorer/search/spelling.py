@@ -1,0 +1,90 @@
+"""Corrects a typed word to one that the library has, only where it is surely a slip."""
+
+import re
+from collections import Counter
+from itertools import pairwise
+from string import ascii_lowercase
+
+from explorer.search.authors import is_surname
+from explorer.search.words import indexed
+from explorer.text.english import english_frequency
+from explorer.text.folding import fold_words
+from explorer.text.terms import stem_of, terms_of
+from explorer_index.keywords.keyword_index import KeywordIndex
+
+# Plain words only: "LoRA", "GPT4" and "C++" are names.
+_WORD = re.compile(r"(?<![\w+#])[A-Za-z][a-z]{3,29}(?![\w+#])")
+_TWO_SLIPS_LENGTH = 9
+_SOUND_ALIKE = ("aeiouy", "csz", "ckq", "ct")
+_KEYBOARD = ("qwertyuiop", "asdfghjkl", "zxcvbnm", "qawsedrftgyhujikolp", "azsxdcfvgbhnjmk")
+# Among this many papers, a word that one alone has is as likely a slip as the typed one.
+_LARGE_LIBRARY = 1000
+
+
+def corrected(index: KeywordIndex, text: str, keep: list[str]) -> tuple[str, list[str]]:
+    """The text with its slips mended, and the words that were replaced."""
+    kept = {word for phrase in keep for word in terms_of(phrase).words}
+    replaced = []
+
+    def mend(match: re.Match[str]) -> str:
+        word = match[0].lower()
+        if word in kept or not (better := _correction(index, word)):
+            return match[0]
+        replaced.append(match[0])
+        return better
+
+    return _WORD.sub(mend, text), replaced
+
+
+def unknown_words(index: KeywordIndex, text: str) -> list[str]:
+    """The words that no paper has in any form. A run of Chinese counts as one word."""
+
+    def is_unknown(word: str) -> bool:
+        terms = terms_of(word)
+        found = (index.frequency(indexed(term)) for term in terms.pairs or terms.stems)
+        return bool(terms.stems) and not any(found) and not is_surname(index, word)
+
+    return list(filter(is_unknown, dict.fromkeys(fold_words(text))))
+
+
+def _correction(index: KeywordIndex, word: str) -> str | None:
+    if not stem_of(word) or index.frequency(("words", word)):
+        return None
+    # A real word is meant, even if no paper has it: "tide" is no slip for "time".
+    if english_frequency(word) or is_surname(index, word):
+        return None
+    from rapidfuzz.distance import OSA
+
+    slips = 2 if len(word) >= _TWO_SLIPS_LENGTH else 1
+    fewest = 2 if len(index) >= _LARGE_LIBRARY else 1
+    other_starts = [word[1:], word[1] + word[0] + word[2:]]
+    other_starts += [letter + rest for letter in ascii_lowercase for rest in (word, word[1:])]
+    candidates = index.vocabulary("words", word[0])
+    candidates += [(other, index.frequency(("words", other))) for other in other_starts]
+    near = [
+        (distance, -frequency, other)
+        for other, frequency in candidates
+        if frequency >= fewest
+        and (distance := OSA.distance(word, other, score_cutoff=slips)) <= slips
+        and other.isalpha()
+        and _is_slip(word, other)
+    ]
+    if not near:
+        return None
+    _, frequency, best = min(near)
+    # Another form of a term that the library has needs no mending.
+    return best if index.frequency(("stems", stem_of(word))) * 5 < -frequency else None
+
+
+def _is_slip(typed: str, meant: str) -> bool:
+    """Letters may be dropped, doubled or swapped, but replaced only by a neighbour on the keyboard
+    or in sound: "statin" is no slip for "static".
+    """
+    extra, missing = Counter(typed) - Counter(meant), Counter(meant) - Counter(typed)
+    if not extra or not missing:
+        return True
+    letters = {*extra, *missing}
+    return len(letters) == 2 and (
+        any(letters <= set(alike) for alike in _SOUND_ALIKE)
+        or any(letters == {*keys} for row in _KEYBOARD for keys in pairwise(row))
+    )

@@ -1,0 +1,121 @@
+"""Two records side by side. Each answer is True, False, or None where a record does not say."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+
+from explorer.paper import Paper
+from explorer.store.identity.authors import Person, people_in, same_people
+from explorer.store.identity.fingerprint import MIN_TELLING_ABSTRACT
+from explorer.store.identity.places import Place
+from explorer.store.identity.titles import Likeness, Title
+from explorer.store.identity.venues import same_venue
+from explorer.store.identity.words import words_of
+
+# Levels of `wording`. Two papers by one team on one subject seldom reach the second.
+COPIED = 0.75
+REVISED = 0.45
+REWRITTEN = 0.25
+UNRELATED = 0.1
+
+_LONGEST_ABSTRACT = 5000
+_YEAR = re.compile(r"\b(?:19|20)\d\d\b")
+
+
+class Entry:
+    """One record of the paper in a row, in the form in which it is compared."""
+
+    def __init__(self, row: int, record: Paper) -> None:
+        self.row = row
+        self.title = Title.of(record.title)
+        self.place = Place.of(record)
+        is_telling = len(record.abstract) >= MIN_TELLING_ABSTRACT or not record.title
+        self.abstract = record.abstract[:_LONGEST_ABSTRACT] if is_telling else ""
+        self._authors = record.authors
+
+    @cached_property
+    def people(self) -> list[Person]:
+        return people_in(self._authors)
+
+
+@dataclass
+class Comparison:
+    first: Entry
+    second: Entry
+
+    @cached_property
+    def titles(self) -> Likeness:
+        return self.first.title.likeness(self.second.title)
+
+    @property
+    def telling_titles(self) -> bool:
+        return self.first.title.is_telling and self.second.title.is_telling
+
+    @property
+    def same_telling_title(self) -> bool:
+        return self.titles is Likeness.SAME and self.telling_titles
+
+    @cached_property
+    def same_authors(self) -> bool | None:
+        return same_people(self.first.people, self.second.people)
+
+    @cached_property
+    def wording(self) -> float | None:
+        """The share of the shorter abstract's pairs of adjacent words that the longer has."""
+        if not (self.first.abstract and self.second.abstract):
+            return None
+        ours, theirs = (set(pairwise(words_of(e.abstract))) for e in (self.first, self.second))
+        # A sentence or two, such as a funding note, must not pass for a whole abstract.
+        return len(ours & theirs) / max(min(len(ours), len(theirs)), len(ours | theirs) / 3, 1)
+
+    @property
+    def abstracts_name_other_years(self) -> bool:
+        ours, theirs = (set(_YEAR.findall(e.abstract)) for e in (self.first, self.second))
+        return bool(ours - theirs and theirs - ours)
+
+    def same_identifier(self, scheme: str) -> bool | None:
+        return _same(*(e.place.identifiers.get(scheme) for e in (self.first, self.second)))
+
+    @property
+    def same_venue(self) -> bool | None:
+        ours, theirs = self.first.place.venue, self.second.place.venue
+        return same_venue(ours, theirs) if ours and theirs else None
+
+    @property
+    def same_volume(self) -> bool | None:
+        return _same(self.first.place.volume, self.second.place.volume)
+
+    @property
+    def same_issue(self) -> bool | None:
+        return _same(self.first.place.issue, self.second.place.issue)
+
+    @property
+    def same_first_page(self) -> bool | None:
+        ours, theirs = self.first.place.pages, self.second.place.pages
+        return ours.first == theirs.first if ours and theirs else None
+
+    @property
+    def shared_pages(self) -> int:
+        """How many pages both span, if they begin and end alike."""
+        ours, theirs = self.first.place.pages, self.second.place.pages
+        if ours and theirs and ours.first == theirs.first and abs(ours.last - theirs.last) <= 1:
+            return min(ours.length, theirs.length)
+        return 0
+
+    @property
+    def same_year(self) -> bool | None:
+        return _same(self.first.place.year, self.second.place.year)
+
+    @property
+    def years_apart(self) -> int:
+        ours, theirs = self.first.place.year, self.second.place.year
+        return abs(ours - theirs) if ours and theirs else 0
+
+    @property
+    def preprints(self) -> int:
+        return self.first.place.is_preprint + self.second.place.is_preprint
+
+
+def _same(first: object, second: object) -> bool | None:
+    return first == second if first and second else None

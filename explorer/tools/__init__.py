@@ -1,0 +1,1 @@
+"""The jobs that are built on the store and the search, one command each."""

@@ -1,0 +1,101 @@
+"""Finds the draft, tells its format, and hands it to that format's reader."""
+
+import os
+import re
+from io import BytesIO
+from pathlib import Path
+
+from explorer.errors import ExplorerError, UsageError
+from explorer.read.formats import pdf_pages, spreadsheet
+from explorer.read.sources.paths import path_to_text
+from explorer.text.folding import readable
+from explorer.tools.cite import latex, markdown, pdf, word
+from explorer.tools.cite.draft import Draft
+from explorer.tools.cite.folder import Folder, bytes_of, not_a_draft, text_of
+from explorer.tools.cite.limits import check_length
+
+_LATEX_SUFFIXES = (".tex", ".ltx", ".latex")
+_MARKDOWN_SUFFIXES = (".md", ".markdown", ".qmd", ".rmd")
+_LATEX_SIGN = re.compile(
+    r"\\(?:documentclass|begin|(?:sub)*section|chapter|paragraph|input|include|bibliography"
+    r"|title|label|ref|emph|text(?:bf|it)|[A-Za-z]{0,12}[cC]ite[a-z]{0,12})\*?[\[{(<]"
+)
+_MARKDOWN_SIGN = re.compile(r"^(?:#{1,6} |```)|\[@", re.M)
+_FILE_ENDING = re.compile(r"\.[A-Za-z]\w{0,7}$")
+_FEWEST_WORDS = 4
+_LONGEST_NAME = 1_000
+
+
+def read_draft(given: str | os.PathLike[str] | None, text: str | None) -> tuple[Draft, Folder]:
+    if (given is None) == (text is None):
+        raise UsageError("Give the draft as a file or as text=, and not both.")
+    if isinstance(given, str) and _is_prose(given):
+        text = given
+    if isinstance(text, str):
+        draft, folder = Draft("The draft"), Folder(None)
+        check_length(len(text), draft.name)
+        _read_text(draft, readable(text), folder, None)
+    elif isinstance(given, str | os.PathLike):
+        draft, folder = _read_file(_existing(os.fspath(given)))
+    else:
+        raise UsageError(f"A draft is a path or text, not a {type(given or text).__name__}.")
+    if not draft.paragraphs:
+        problem = f"{draft.name} is empty, or has no prose outside its maths, floats and comments."
+        raise ExplorerError("\n".join([f"{problem} Give the file with the text.", *draft.notes]))
+    return draft, folder
+
+
+def _is_prose(given: str) -> bool:
+    """A name with spaces is still a name if it ends like one, or if something is called so."""
+    if "\n" in given or not given.strip():
+        return True
+    if os.path.lexists(given):
+        return False
+    is_wordy = len(given.split()) >= _FEWEST_WORDS or _LATEX_SIGN.search(given) or "。" in given
+    return len(given) > _LONGEST_NAME or (bool(is_wordy) and not _FILE_ENDING.search(given))
+
+
+def _existing(given: str) -> Path:
+    path = Path(given if os.path.lexists(given) else os.path.expanduser(given))  # noqa: PTH111
+    if os.path.isdir(path):  # noqa: PTH112 - Path's raises on a name that is too long
+        raise ExplorerError(f"{path_to_text(given)} is a folder. Name the draft's main file.")
+    if not os.path.lexists(path):
+        raise ExplorerError(
+            f"There is no file {readable(given)}. Name the draft's LaTeX, Markdown, text, Word "
+            "or PDF file."
+        )
+    return path
+
+
+def _read_file(path: Path) -> tuple[Draft, Folder]:
+    draft = Draft(path_to_text(path.name), files=[path])
+    content = bytes_of(path, draft.name)
+    # A pipe has no folder of its own.
+    real = path.resolve()
+    folder = Folder(real.parent if path.is_file() else None)
+    if content.startswith(pdf_pages.SIGNATURE):
+        pdf.read(draft, BytesIO(content))
+    elif content.startswith(spreadsheet.ZIP_SIGNATURE):
+        word.read(draft, BytesIO(content))
+    elif content.startswith((spreadsheet.XLS_SIGNATURE, b"{\\rtf")) or path.suffix == ".bib":
+        raise not_a_draft(draft.name)
+    else:
+        _read_text(draft, text_of(content, draft.name), folder, real)
+    return draft, folder
+
+
+def _read_text(draft: Draft, text: str, folder: Folder, path: Path | None) -> None:
+    if "\0" in text:
+        raise not_a_draft(draft.name)
+    text = re.sub(r"\r\n?", "\n", text.lstrip("\ufeff"))
+    suffix = path.suffix.lower() if path else ""
+    is_markdown = suffix in _MARKDOWN_SUFFIXES or (
+        _MARKDOWN_SIGN.search(text) is not None and "\\begin{document}" not in text
+    )
+    if suffix in _LATEX_SUFFIXES:
+        latex.read(draft, text, folder, path)
+    elif not is_markdown and _LATEX_SIGN.search(text):
+        # It may be prose with one \cite in it, where "95%" opens no comment.
+        latex.read(draft, re.sub(r"(?<=\d)%(?=.)", r"\\%", text), folder, path)
+    else:
+        markdown.read(draft, text, is_plain=not is_markdown)

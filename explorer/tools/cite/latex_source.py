@@ -1,0 +1,105 @@
+"""A cursor over LaTeX source, which takes tokens and arguments in linear time."""
+
+import re
+from bisect import bisect_left
+from functools import cached_property
+
+from explorer.tools.cite.draft import Place
+
+_UNPRINTED = re.compile(
+    r"""\\begin\{(?P<name>[vV]erbatim\*?|lstlisting|minted|comment|filecontents\*?)\}
+      (?s:.*?)(?:\\end\{(?P=name)\}|\Z)
+    | \\(?:verb\*?|lstinline)(?P<fence>[^\sA-Za-z{\[]).{0,200}?(?P=fence)
+    | (?P<kept>\\(?:url|href)\{[^{}\n]*\} | \\.)
+    | %.*""",
+    re.X,
+)
+_BLANK_LINE = r"\n[ \t]*\n"
+_TOKEN = re.compile(
+    rf"""(?P<gap>{_BLANK_LINE}\s*)
+    | (?P<display>\$\$(?:(?!{_BLANK_LINE})[^$]|\$(?!\$))++\$\$
+      | \\\[(?:[^\\]|\\[^\[\]])*+\\\])
+    | (?P<inline>\$(?:(?!{_BLANK_LINE})[^$\\]|\\.)++\$ | \\\((?:[^\\]|\\[^()])*+\\\))
+    | \\(?P<command>[A-Za-z@]+)\*?
+    | (?P<space>\\\\\*?(?:\[[^\]\n]{{0,20}}\])? | \\[\s!:>] | [\n%$&])
+    | (?P<text>(?:[^\\\n%$&]|\\[^A-Za-z@\\\s\[(!:>])++ | .)""",
+    re.X | re.S,
+)
+_BEFORE_ARGUMENT = re.compile(r"[ \t]*(?:%?\n[ \t]*)?(?:%\n[ \t]*)*")
+_OPTION = re.compile(r"\[((?:[^\[\]{}]|\{[^{}]{0,500}\}){0,500}+)\]")
+_CONDITION = re.compile(r"\\(?:(?P<opens>if(?!f\b|thenelse)[A-Za-z]*)|else\b|(?P<ends>fi\b))")
+
+
+class Source:
+    def __init__(self, text: str, start: Place) -> None:
+        # A lone % stays on each emptied line, which would otherwise end its paragraph.
+        self.text = _UNPRINTED.sub(lambda m: m["kept"] or "%" + "\n%" * m[0].count("\n"), text)
+        self.position = 0
+        self._start = start
+
+    @property
+    def place(self) -> Place:
+        line, file, _ = self._start
+        return Place(line + bisect_left(self._line_ends, self.position), file)
+
+    def token(self) -> re.Match[str] | None:
+        return self._take(_TOKEN, self.position)
+
+    def take(self, pattern: re.Pattern[str]) -> str | None:
+        """The pattern's first group, if it comes next."""
+        match = self._take(pattern, self._next_argument())
+        return match[1] if match else None
+
+    def options(self) -> list[str]:
+        return list(iter(lambda: self.take(_OPTION), None))
+
+    def argument(self) -> str | None:
+        start = self._next_argument()
+        if (end := self._group_ends.get(start)) is None:
+            return None
+        self.position = end + 1
+        return self.text[start + 1 : end]
+
+    def skip_false_branch(self) -> bool:
+        """False if it never ends."""
+        depth = 0
+        for match in _CONDITION.finditer(self.text, self.position):
+            if not depth and not match["opens"]:
+                self.position = match.end()
+                return True
+            depth += bool(match["opens"]) - bool(match["ends"])
+        self.skip_rest()
+        return False
+
+    def skip_rest(self) -> None:
+        self.position = len(self.text)
+
+    def ends_later(self, environment: str) -> bool:
+        return self._last_ends.get(environment, -1) >= self.position
+
+    def _take(self, pattern: re.Pattern[str], start: int) -> re.Match[str] | None:
+        if match := pattern.match(self.text, start):
+            self.position = match.end()
+        return match
+
+    def _next_argument(self) -> int:
+        space = _BEFORE_ARGUMENT.match(self.text, self.position)
+        return space.end() if space else self.position
+
+    @cached_property
+    def _line_ends(self) -> list[int]:
+        return [match.start() for match in re.finditer("\n", self.text)]
+
+    @cached_property
+    def _group_ends(self) -> dict[int, int]:
+        ends, opened = {}, []
+        for brace in re.finditer(r"\\.|[{}]", self.text):
+            if brace[0] == "{":
+                opened.append(brace.start())
+            elif brace[0] == "}" and opened:
+                ends[opened.pop()] = brace.start()
+        return ends
+
+    @cached_property
+    def _last_ends(self) -> dict[str, int]:
+        return {m[1]: m.start() for m in re.finditer(r"\\end\s*\{([\w*]+)\}", self.text)}

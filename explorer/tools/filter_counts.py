@@ -1,0 +1,195 @@
+"""The fields worth filtering by, with the number of papers that each value would give."""
+
+import hashlib
+import json
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import asdict, dataclass
+from functools import reduce
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from explorer.export.rows import items_of, select_fields
+from explorer.store import revisions, sampling, topics, vectors
+from explorer.store.database import Database
+from explorer.store.filters import parse_condition, rows_passing, stored_fields
+from explorer.store.papers import IN_LIST, as_list, papers_at
+from explorer.text.folding import fold
+
+_SAMPLED = 10_000  # of papers too many to survey
+_MOST_FIELDS = 8
+_MOST_VALUES = 100
+_MOST_NUMBERS = 30  # with more, a field is a measure, for `>` and `<`
+_LONGEST_VALUE = 120
+_FIRST = ("topic", "year", "venue")
+_LAST = ("authors", "source", "added")
+_ESTIMATED = f"So many papers pass that the counts are estimates, from a sample of {_SAMPLED:,}."
+# These say which paper it is, or where in an issue it stands.
+_NEVER = frozenset(
+    """id title aliases doi url pages page volume number issue month day edition isbn issn
+    eprint file citekey urldate""".split()  # noqa: SIM905
+)
+
+
+@dataclass(frozen=True)
+class Value:
+    label: str
+    condition: str  # for `where`
+    count: int
+
+
+@dataclass(frozen=True)
+class Facet:
+    field: str
+    values: list[Value]
+    is_cut: bool  # whether it has rarer values too
+
+
+@dataclass(frozen=True)
+class Facets:
+    facets: list[Facet]
+    total: int
+    count: int  # of the papers that pass
+    passing: list[str] | None  # their ids, or at least those on the map; None with no filter
+    version: str  # changes with the papers, their vectors or the topics
+    notes: list[str]
+
+    def to_dict(self) -> dict[str, Any]:
+        return vars(self) | {"facets": list(map(asdict, self.facets))}
+
+
+class _Count(NamedTuple):
+    folded: str
+    number: float | None
+    row: int  # of one paper that has the value
+    papers: int
+
+
+def facets(db: Database, where: Sequence[str]) -> Facets:
+    """A field's counts ignore its own `=` conditions, since one more of those widens the filter."""
+    grouped: defaultdict[str | None, list[str]] = defaultdict(list)
+    for text in where:
+        condition = parse_condition(text)
+        grouped[condition.field if condition.operator == "=" else None].append(text)
+    passing = {field: rows_passing(db, conditions) for field, conditions in grouped.items()}
+
+    def rows(ignoring: str = "") -> set[int] | None:
+        sets = [found.rows or set() for field, found in passing.items() if field != ignoring]
+        return reduce(set.intersection, sets) if sets else None
+
+    total, passed = revisions.current(db).papers, rows()
+    notes = [note for found in passing.values() for note in found.notes]
+    some = sampling.library_sample(db, _SAMPLED) if total > sampling.MOST_SURVEYED else None
+    found = []
+    for field in _useful_fields(db, some, total):
+        chosen = [parse_condition(text).value for text in grouped.get(field, [])]
+        among = rows(ignoring=field)
+        found.append(_facet(db, field, _counts(db, field, among, some, chosen)))
+        if among and len(among) > sampling.MOST_SURVEYED and _ESTIMATED not in notes:
+            notes.append(_ESTIMATED)
+    count = total if passed is None else len(passed)
+    return Facets(found, total, count, _ids(db, passed), _version(db), notes)
+
+
+def _useful_fields(db: Database, some: Collection[int] | None, total: int) -> list[str]:
+    """Fields whose values are short, recur, and tell some papers from others."""
+    query = f"""SELECT count(*), sum(papers), count(number), avg(length(folded)) FROM
+        (SELECT folded, number, count(*) AS papers FROM {_values_at(some)}
+        WHERE field = :field GROUP BY 1)"""
+    papers, listed = (total, "") if some is None else (len(some), as_list(some))
+    uses = {}
+    for field in stored_fields(db):
+        if field in _NEVER:
+            continue
+        [(distinct, entries, numbers, length)] = db.execute(query, {"field": field, "rows": listed})
+        if not distinct:
+            continue
+        divides = distinct > 1 or entries < papers
+        recurs = distinct < entries * (1 if field in _FIRST + _LAST else 0.9)
+        is_measure = numbers > _MOST_NUMBERS and field not in _FIRST
+        if divides and recurs and not is_measure and length <= _LONGEST_VALUE:
+            uses[field] = (min(entries, papers), -distinct)
+    own = sorted(uses.keys() - {*_FIRST, *_LAST}, key=lambda f: (uses[f], f), reverse=True)
+    first, last = ([field for field in fields if field in uses] for fields in (_FIRST, _LAST))
+    return first + own[: _MOST_FIELDS - len(first) - len(last)] + last
+
+
+def _counts(
+    db: Database, field: str, among: set[int] | None, some: list[int] | None, chosen: list[str]
+) -> list[_Count]:
+    """`some` is a sample of a large library."""
+    if among is None and some is not None:
+        # The sample says which values are common, and the index counts those.
+        common = [count.folded for count in _commonest(db, field, some, chosen)]
+        return _commonest(db, field, None, chosen, only=common + chosen)
+    if among is None or len(among) <= sampling.MOST_SURVEYED:
+        return _commonest(db, field, among, chosen)
+    sampled = _sample(among, _SAMPLED)
+    return [
+        count._replace(papers=round(count.papers * len(among) / len(sampled)))
+        for count in _commonest(db, field, sampled, chosen)
+    ]
+
+
+def _commonest(
+    db: Database,
+    field: str,
+    rows: Collection[int] | None,
+    chosen: list[str],
+    only: list[str] | None = None,
+) -> list[_Count]:
+    """What is chosen comes first: it must stay in sight, however rare."""
+    narrowing = "" if only is None else "AND folded IN (SELECT value FROM json_each(:only))"
+    query = f"""SELECT folded, number, min(row), count(*) FROM {_values_at(rows)}
+        WHERE field = :field AND length(folded) <= {2 * _LONGEST_VALUE} {narrowing} GROUP BY 1
+        ORDER BY folded IN (SELECT value FROM json_each(:chosen)) DESC, 4 DESC, 1
+        LIMIT {_MOST_VALUES + 1}"""
+    given = {
+        "field": field,
+        "rows": as_list(sorted(rows or ())),
+        "chosen": json.dumps(chosen),
+        "only": json.dumps(only),
+    }
+    return [_Count(*values) for values in db.execute(query, given)]
+
+
+def _values_at(rows: Collection[int] | None) -> str:
+    """For a FROM clause. The rows go in the parameter `rows`."""
+    if rows is None:
+        return "field_values"
+    return "json_each(:rows) CROSS JOIN field_values ON row = value"
+
+
+def _sample(rows: set[int], most: int) -> list[int]:
+    return list(map(int, sampling.sample(np.fromiter(rows, np.int64), most)))
+
+
+def _facet(db: Database, field: str, found: list[_Count]) -> Facet:
+    counts = sorted(found[:_MOST_VALUES], key=lambda count: (-count.papers, count.folded))
+    if field in ("year", "added"):
+        counts.sort(key=lambda count: count.folded, reverse=True)
+    return Facet(field, list(_values(db, field, counts)), len(found) > _MOST_VALUES)
+
+
+def _values(db: Database, field: str, counts: Sequence[_Count]) -> Iterator[Value]:
+    """The store keeps values folded, so each takes its spelling from a paper."""
+    papers = papers_at(db, (count.row for count in counts))
+    for count in counts:
+        items = items_of(select_fields(papers[count.row].to_dict(), [field])[field])
+        label = next((item for item in items if fold(item) == count.folded), count.folded)
+        value = f"{count.number:.0f}" if field == "topic" else label
+        sign = "==" if value.startswith("=") else "="
+        yield Value(label, f"{field}{sign}{value}", count.papers)
+
+
+def _ids(db: Database, rows: set[int] | None) -> list[str] | None:
+    if rows is None:
+        return None
+    query = f"SELECT id FROM rows JOIN papers ON number = paper WHERE row {IN_LIST}"
+    return [name for (name,) in db.execute(query, [as_list(_sample(rows, sampling.MOST_SURVEYED))])]
+
+
+def _version(db: Database) -> str:
+    state = vectors.state_of(db), topics.names(db)
+    return hashlib.sha256(ascii(state).encode()).hexdigest()[:16]

@@ -1,0 +1,94 @@
+"""`map`: the papers as points on a plane, with their topics and the names to write there."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from explorer.index.snapshot import Reader
+from explorer.paper import Paper
+from explorer.store.filters import rows_passing
+from explorer.tools.landscape.kept_layout import current_layout, points_of_part
+from explorer.tools.landscape.labels import Label, narrowed, topic_labels
+from explorer.tools.landscape.partition import (
+    NOT_SAVED,
+    Partition,
+    carried_over,
+    new_partition,
+    save_if_first,
+    saved_partition,
+)
+from explorer.tools.landscape.survey import Survey
+from explorer.tools.landscape.topics import Topics, describe
+from explorer_index.arrays import Floats
+
+
+@dataclass(frozen=True)
+class Point:
+    id: str
+    x: float
+    y: float
+    topic: int
+
+
+@dataclass(frozen=True)
+class Map:
+    points: list[Point] = field(default_factory=list)
+    topics: Topics = field(default_factory=Topics)
+    _labels: list[Label] = field(default_factory=list, repr=False)
+    notes: list[str] = field(default_factory=list)
+    _papers: list[Paper] = field(default_factory=list, repr=False, compare=False)  # of the points
+
+    def to_dicts(self) -> list[dict[str, Any]]:
+        """One dict a point, ready for a data frame."""
+        return [dict(vars(point)) for point in self.points]
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "points": self.to_dicts(),
+            "topics": [{"id": t.id, "name": t.name, "size": t.size} for t in self.topics],
+            "notes": self.notes,
+        }
+
+
+def paper_map(reader: Reader, where: Sequence[str]) -> Map:
+    """A filter picks points from the whole library's layout, so that its maps can be compared."""
+    with reader.snapshot() as snapshot:
+        passing = rows_passing(snapshot.db, where)
+        whole = Survey(snapshot)
+        part = whole if passing.rows is None else Survey(snapshot, passing.rows)
+        notes = passing.notes + part.notes()
+        if not len(part):
+            return Map(notes=notes)
+        if part.is_sample:
+            notes.append(
+                f"The map shows a fixed sample of {len(part):,} of the {part.population:,} papers. "
+                "To see all of a smaller part, run: paper-explorer map --where CONDITION"
+            )
+        saved = saved_partition(whole)
+        partition = saved or save_if_first(whole, new_partition(whole))
+        if not partition.is_saved:
+            notes.append(NOT_SAVED)
+        layout = current_layout(whole, partition, notes)
+        points = layout.points
+        if part is not whole:
+            partition = (saved and saved_partition(part)) or carried_over(partition, whole, part)
+            points = points_of_part(part, whole, points)
+        return _drawn(part, partition, points, layout.labels, notes)
+
+
+def _drawn(
+    survey: Survey, partition: Partition, points: Floats, finer: Sequence[Label], notes: list[str]
+) -> Map:
+    xs, ys = points.astype(float).round(5).T.tolist()
+    topics = partition.topic_at.tolist()
+    return Map(
+        list(map(Point, survey.ids, xs, ys, topics)),
+        describe(survey, partition),
+        [*topic_labels(partition, points), *narrowed(finer, partition.topic_at, points)],
+        notes,
+        # The topics may be newer than the snapshot, or unsaved.
+        [
+            replace(paper, fields=paper.fields | {"topic": partition.names[topic]})
+            for paper, topic in zip(survey.papers, topics, strict=True)
+        ],
+    )

@@ -1,0 +1,215 @@
+"""The phrases that papers use, counted so that terms can be told from chance runs of words."""
+
+import re
+from array import array
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from itertools import chain, groupby, islice, pairwise
+
+import numpy as np
+
+from explorer.paper import Paper
+from explorer.text.acronyms import definitions
+from explorer.text.folding import fold
+from explorer.text.terms import is_cjk, stem_of
+from explorer.tools.landscape.vocabulary import ARTICLES, BREAKING_WORDS
+from explorer_index.arrays import Floats, Rows
+from explorer_index.progress import OnProgress, Progress, ignore_progress
+
+# Formulas and links, which break a phrase; but the letter of "$k$-means" is kept.
+_FORMULA = re.compile(r"\$([A-Za-z])\$|\$[^$]{1,200}\$|https?://\S+|\\[A-Za-z]+")
+_IDEOGRAPH = "\u3400-\u9fff"
+_LETTER = rf"(?:[^\W_{_IDEOGRAPH}\u3040-\u30ff]|[\u0900-\u0dff])"
+# A word with its hyphens, a run of katakana, or any other single character.
+_TOKEN = re.compile(rf"{_LETTER}+(?:(?:[-'’]|\.(?=\d)){_LETTER}+)*\+*|[\u30a0-\u30ff]+|\S")
+_ASCII_TOKEN = re.compile(r"[A-Za-z0-9]+(?:(?:[-']|\.(?=\d))[A-Za-z0-9]+)*\+*|\S")  # only quicker
+_SPELT_OUT = re.compile(r"\b(?:[A-Z][\w-]{1,30} ){2,8}\(")  # "Direct Preference Optimization (DPO)"
+_LONGEST_WORD = 30
+_MOST_WORDS = 4
+_MOST_CHARACTERS = 3000  # of a paper's text; its subject has been said by then
+# Among more papers than this, only what some title says is worth counting.
+_MOST_READ_IN_FULL = 1500
+_MOST_READ_FOR_CASE = 5000
+_OPENING_CHARACTERS = 200  # what stands in for a missing title
+# A phrase counts once for each use in a paper, up to a limit, and more if the paper leads with it.
+_MOST_REPEATS, _TITLE_STRESS, _OPENING_STRESS = 3, 3, 1
+
+
+class PhraseIndex:
+    """Phrases are known by number. Spellings that differ in case, hyphens or plural are one."""
+
+    def __init__(self, papers: Sequence[Paper], progress: OnProgress = ignore_progress) -> None:
+        self._papers = papers
+        self._numbers: dict[str, int] = {}
+        self.in_paper: list[Rows] = []  # each paper's phrases
+        self.stress: list[Floats] = []  # and how much it makes of each
+        leads = [self._lead_phrases(paper) for paper in papers]
+        uses, endings = array("q"), array("q")
+        for done, (paper, lead) in enumerate(zip(papers, leads, strict=True)):
+            if done % 1000 == 0:
+                progress(Progress("Reading the papers' phrases", done, len(papers)))
+            if len(papers) <= _MOST_READ_IN_FULL:
+                self._learn(_text(paper))
+            used, ending = self._read(_text(paper))
+            if not paper.title:  # what stands in for a title counts as a use, as a title would
+                used += [phrase for phrase, bonus in lead.items() if bonus == _TITLE_STRESS]
+            times = Counter(used)
+            stress = [min(n, _MOST_REPEATS) - 0.5 + lead.get(p, 0) for p, n in times.items()]
+            self.in_paper.append(np.fromiter(times, np.int64))
+            self.stress.append(np.array(stress, np.float32))
+            uses.extend(used)
+            endings.extend(ending)
+        self.keys = list(self._numbers)
+        self.papers_with = self._count(np.concatenate(self.in_paper))
+        self.uses = self._count(uses)
+        # A noun often ends its run of words; "adversarial" and "large language" seldom do.
+        self.ending_share = (self._count(endings) + 0.25) / (self.uses + 1)
+        some = papers[:: len(papers) // _MOST_READ_FOR_CASE + 1]
+        self._usual_case = _usual_cases(some)
+
+    def numbers_in(self, names: Iterable[str]) -> set[int]:
+        """The phrases of which these names are made."""
+        keys = (" ".join(map(_key, run)) for name in names for run in _runs(name))
+        return {self._numbers[key] for key in keys if key in self._numbers}
+
+    def spelling(self, phrase: int, members: Sequence[int]) -> str:
+        """The phrase as these papers most often write it, without a title's capitals."""
+        key = self.keys[phrase]
+        having = (member for member in members if phrase in self.in_paper[member])
+        forms: defaultdict[tuple[str, ...], float] = defaultdict(float)
+        for member in islice(having, 20):
+            for run in _runs(_text(self._papers[member])):
+                for found, start, end in _phrases(run):
+                    if found == key:
+                        # As a heading a term stands alone, and is plural if it can be.
+                        weight = (1 if end == len(run) else 0.1) * (
+                            2 if run[end - 1][-1] == "s" else 1
+                        )
+                        forms[tuple(map(self._in_usual_case, run[start:end]))] += weight
+        words = max(forms, key=forms.__getitem__, default=(key,))
+        return ("" if is_cjk(key) else " ").join(words)
+
+    def _lead_phrases(self, paper: Paper) -> dict[int, int]:
+        """Those of the title; or else those of the opening, and the terms given an acronym."""
+        if paper.title:
+            return dict.fromkeys(self._learn(_title(paper)), _TITLE_STRESS)
+        opening = self._learn(paper.abstract[:_OPENING_CHARACTERS])
+        lead = dict.fromkeys(opening, _OPENING_STRESS)
+        defined = [stems for _, stems in definitions(_text(paper))]
+        for run in _runs(_text(paper)) if defined else ():
+            for key, _, end in _phrases(run):
+                if end == len(run) and list(filter(None, map(stem_of, key.split()))) in defined:
+                    lead[self._numbers.setdefault(key, len(self._numbers))] = _TITLE_STRESS
+        return lead
+
+    def _in_usual_case(self, word: str) -> str:
+        return self._usual_case.get(word.lower()) or _without_capitals(word)
+
+    def _learn(self, text: str) -> list[int]:
+        """Every use of a phrase, with a number for each that is new."""
+        numbers = self._numbers
+        found = (key for run in _runs(text) for key, _, _ in _phrases(run))
+        return [numbers.setdefault(key, len(numbers)) for key in found]
+
+    def _read(self, text: str) -> tuple[list[int], list[int]]:
+        """Every use of a known phrase, and the uses that end a run.
+
+        Most of the time goes here, so it walks the tokens itself, without `_runs` and `_phrases`.
+        """
+        number_of, used, ending = self._numbers.get, [], []
+        tokens = [*_tokens(text), "."]
+        keys = list(map(_key, tokens))
+        for start, key in enumerate(keys):
+            end = start + 1
+            while key:
+                following = keys[end]
+                if (number := number_of(key)) is not None:
+                    used.append(number)
+                    if not following and tokens[end].lower() not in ARTICLES:
+                        ending.append(number)
+                key = f"{key} {following}" if following and end - start < _MOST_WORDS else ""
+                end += 1
+        return used, ending
+
+    def _count(self, phrases: Sequence[int] | Rows) -> Rows:
+        return np.bincount(np.asarray(phrases, dtype=np.int64), minlength=len(self._numbers))
+
+
+def _title(paper: Paper) -> str:
+    title = paper.title[:_MOST_CHARACTERS]
+    return title.lower() if title.isupper() and title.count(" ") > 2 else title
+
+
+def _text(paper: Paper) -> str:
+    return f"{_title(paper)}. {paper.abstract}"[:_MOST_CHARACTERS]
+
+
+def _tokens(text: str) -> list[str]:
+    plain = _FORMULA.sub(lambda found: found[1] or ",", text)
+    return (_ASCII_TOKEN if plain.isascii() else _TOKEN).findall(plain)
+
+
+def _runs(text: str) -> Iterator[list[str]]:
+    """The stretches between punctuation and linking words."""
+    stretches = groupby(_tokens(text), lambda token: bool(_key(token)))
+    return (list(run) for is_words, run in stretches if is_words)
+
+
+def _phrases(run: list[str]) -> Iterator[tuple[str, int, int]]:
+    keys = list(map(_key, run))
+    for start, key in enumerate(keys):
+        yield key, start, start + 1
+        for end in range(start + 1, min(start + _MOST_WORDS, len(keys))):
+            key = f"{key} {keys[end]}"
+            yield key, start, end + 1
+
+
+@lru_cache(maxsize=200_000)
+def _key(token: str) -> str:
+    """Empty for what no phrase may hold."""
+    word = fold(token).replace("’", "'")
+    is_symbol = token.isupper() and token not in ("A", "I")  # "T cells", "WHO guidelines"
+    is_linking = word in BREAKING_WORDS and not is_symbol
+    is_particle = "\u3040" <= word[:1] <= "\u309f" or word in "的了和与及是在"
+    if is_linking or is_particle or len(word) > _LONGEST_WORD or not any(map(str.isalpha, word)):
+        return ""
+    return " ".join(map(_singular, word.split("-")))
+
+
+def _singular(word: str) -> str:
+    if word.endswith("matrices"):
+        return f"{word[:-3]}x"
+    if word.endswith("ies") and len(word) > 4:
+        return f"{word[:-3]}y"
+    if word.endswith(("sses", "ches", "shes", "xes")):
+        return word[:-2]
+    is_plural = len(word) > 3 and not word.endswith(("ss", "us", "is", "'s"))
+    return word.removesuffix("s") if is_plural else word
+
+
+def _usual_cases(papers: Sequence[Paper]) -> dict[str, str]:
+    """How each word is written. Authors capitalise terms at will, so lower case counts for more."""
+    written = Counter(chain.from_iterable(map(_words_in_own_case, papers)))
+    rarest_first = sorted(
+        written, key=lambda w: written[w] * (4 if w == _without_capitals(w) else 1)
+    )
+    return {word.lower(): word for word in rarest_first}
+
+
+def _words_in_own_case(paper: Paper) -> Iterator[str]:
+    """Words whose capitals are their own, and not those of a sentence's start or a heading."""
+    for text in (_title(paper), paper.abstract[:_MOST_CHARACTERS]):
+        tokens = _TOKEN.findall(_SPELT_OUT.sub("(", text))
+        long = [token for token in tokens[1:] if len(token) > 3]
+        if sum(token[0].isupper() for token in long) <= len(long) / 2:
+            for before, token in pairwise(tokens):
+                if before not in ".:?!":
+                    yield token
+
+
+def _without_capitals(word: str) -> str:
+    return "-".join(
+        part.lower() if part.istitle() and part.isalpha() and len(part) > 1 else part
+        for part in word.split("-")
+    )

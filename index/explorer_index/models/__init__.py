@@ -1,0 +1,1 @@
+"""Text to vectors: the models, their export, and where they run."""

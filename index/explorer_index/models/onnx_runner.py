@@ -1,0 +1,105 @@
+"""The fast path: an exported model, run without torch."""
+
+import os
+import threading
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from explorer_index.arrays import Floats, normalised
+from explorer_index.models.model_cache import GRAPH_FILE, TOKENIZER_FILE
+from explorer_index.models.preparation import windows
+
+
+def usable_cores() -> int:
+    """OMP_NUM_THREADS may ask for fewer, as it does of numpy and FAISS."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    asked = os.environ.get("OMP_NUM_THREADS", "")
+    return max(1, min(cores or 1, int(asked))) if asked.isdecimal() else cores or 1
+
+
+def quiet_onnxruntime() -> Any:
+    # onnxruntime reports to its maker unless this is set before it loads.
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+    import onnxruntime
+
+    onnxruntime.disable_telemetry_events()
+    return onnxruntime
+
+
+def load_tokenizer(folder: Path) -> Any:
+    from tokenizers import Tokenizer
+
+    return Tokenizer.from_file(str(folder / TOKENIZER_FILE))
+
+
+def _load_graph(folder: Path, packed: bool) -> Any:
+    onnxruntime = quiet_onnxruntime()
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    options.log_severity_level = 4
+    # The export has optimised it already.
+    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+    options.add_session_config_entry("session.disable_prepacking", "0" if packed else "1")
+    return onnxruntime.InferenceSession(
+        folder / GRAPH_FILE, options, providers=["CPUExecutionProvider"]
+    )
+
+
+class OnnxRunner:
+    """Embeds one text a call, one call a core.
+
+    That beats padded batches, and with int8 activations it keeps a vector from depending on the
+    texts beside it.
+    """
+
+    def __init__(self, folder: Path, token_limit: int) -> None:
+        self._folder = folder
+        self._token_limit = token_limit
+        self._session = _load_graph(folder, packed=False)
+        self._cores = threading.Semaphore(usable_cores())  # shared by batches that overlap
+        self.tokenizer = load_tokenizer(folder)
+
+    def embed(self, texts: Sequence[str], prefix: str) -> Floats:
+        if len(texts) == 1:
+            return normalised([self._embed_one(self._session, prefix, texts[0])])
+        from concurrent.futures import ThreadPoolExecutor
+
+        def on_a_core(text: str) -> Floats:
+            with self._cores:
+                return self._embed_one(session, prefix, text)
+
+        session, pool = self._packed_session, ThreadPoolExecutor(usable_cores())
+        try:
+            return normalised(list(pool.map(on_a_core, texts)))
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+    def close(self) -> None:
+        """Nothing outlives the object."""
+
+    @cached_property
+    def _packed_session(self) -> Any:
+        """Copying the weights into this processor's order repays a batch, but not one query."""
+        if not (self._folder / GRAPH_FILE).exists():  # the cache was cleared under a server
+            return self._session
+        return _load_graph(self._folder, packed=True)
+
+    def _embed_one(self, session: Any, prefix: str, text: str) -> Floats:
+        pieces = [self._tokens(prefix + text)]
+        if len(pieces[0]) > self._token_limit:
+            parts = windows(
+                text, lambda part: len(self._tokens(prefix + part)) <= self._token_limit
+            )
+            pieces = [self._tokens(prefix + part) for part in parts]
+        vectors = [
+            session.run(None, {"ids": np.array([ids], dtype=np.int64)})[0][0] for ids in pieces
+        ]
+        return normalised(normalised(vectors).mean(axis=0))
+
+    def _tokens(self, text: str) -> list[int]:
+        ids: list[int] = self.tokenizer.encode(text).ids
+        return ids

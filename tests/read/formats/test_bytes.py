@@ -1,0 +1,202 @@
+"""Encodings, gzip, limits, PDF, and content that is not papers."""
+
+import gzip
+import io
+import random
+import tracemalloc
+
+import pytest
+
+from explorer.errors import SourceError
+from explorer.read.formats import NotPapers, read_entries
+from explorer.read.formats.limits import MAX_RECORD_CHARACTERS
+from explorer.read.formats.pdf_pages import pages_of_text
+from explorer.text.decoding import best_reading
+from tests.read.formats.reading import entries, outline, papers, texts
+
+WESTERN = ("Peña’s café in Zürich", "Crème fraîche kept the loaves “soft” – for días.")
+CHINESE = ("石板屋顶上的苔藓生长", "我们测量了四十个屋顶在三个冬季的苔藓覆盖率，发现北坡生长最快。")
+RUSSIAN = (
+    "Мох на шиферных крышах",
+    "Мы измеряли покрытие мхом на сорока крышах в течение трёх зим.",
+)
+
+
+def table(*rows):
+    return "title,abstract\n" + "".join(f"{title},{abstract}\n" for title, abstract in rows)
+
+
+@pytest.mark.parametrize(
+    ("encoding", "row"),
+    [
+        *((name, WESTERN) for name in ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252")),
+        *((name, CHINESE) for name in ("utf-8", "utf-16", "gbk")),
+        ("cp932", ("拡散モデル", "拡散モデルによる画像生成を調べた。")),
+        ("big5", ("潮汐", "我們利用渡輪記錄重建了港口的潮汐變化。")),
+        ("cp949", ("이끼", "우리는 지붕 위의 이끼 성장을 측정하였다.")),
+    ],
+)
+def test_encodings(encoding, row):
+    assert texts(table(row).encode(encoding)) == [row]
+
+
+@pytest.mark.parametrize(
+    ("encoding", "words"),
+    [
+        *(("cp1252", w) for w in ("the roof’s", "slow—fast", "5 °C ± 2", "Köhl", "“soft”")),
+        *(("cp1252", w) for w in ("3 × 4", "naïve", "5 µm")),
+        ("gbk", CHINESE[0]),
+        ("gbk", "标题 摘要"),
+        ("gbk", "the roof’s “soft” side"),
+        ("utf-8", "㎡ № ℃ ∑∑ 👩‍🎨"),
+    ],
+)
+def test_a_few_words_tell_the_encoding_of_a_long_english_file(encoding, words):
+    rows = [("Moss", "Cover rose (by $O(n^2)$; p<0.05) on *north* faces of the roofs.")] * 200
+    rows[57] = ("Tides", f"We saw {words} in the logs of the ferry.")
+    content = table(*rows)
+
+    assert texts(content.encode(encoding)) == rows
+    assert best_reading(content.encode(encoding)) == content
+
+
+def test_a_little_utf_8_with_rare_chinese_characters():
+    row = ("moss", "We saw Zoë Zoë Zoë 苔藓 苔藓.")
+
+    assert texts(table(row)) == [row]
+
+
+def test_an_encoding_that_cannot_be_told_is_asked_for():
+    joined = table(WESTERN).encode("utf-8-sig") + table(WESTERN).encode("cp1252")
+
+    with pytest.raises(SourceError, match="--encoding"):
+        entries(joined)
+
+
+def test_a_guessed_encoding_is_said_with_its_remedy(library, tmp_path):
+    (file := tmp_path / "мох.csv").write_bytes(table(RUSSIAN).encode("cp1251"))
+    assert any("--encoding" in note for note in library.add(file).notes)
+
+    library.remove(source=file)
+    assert not any("--encoding" in note for note in library.add(file, encoding="cp1251").notes)
+    assert [paper.title for paper in library.papers()] == [RUSSIAN[0]]
+
+
+def test_a_named_encoding_is_obeyed():
+    content = table(("Βρύα", "Σε στέγες.")).encode("cp1253")
+
+    assert texts(content, encoding="cp1253") == [("Βρύα", "Σε στέγες.")]
+    with pytest.raises(SourceError, match="not valid utf-8"):
+        entries(content, encoding="utf-8")
+    with pytest.raises(SourceError, match="no encoding is named 'greeek'"):
+        entries(content, encoding="greeek")
+
+
+def test_utf_8_that_shows_only_late_in_a_large_file():
+    content = table(*[("Moss", "It grows on slate. " * 3000)] * 80, WESTERN)
+
+    assert outline(content)[-1] == WESTERN[0]
+
+
+def test_gzip():
+    packed = gzip.compress(table(WESTERN).encode())
+
+    assert texts(packed) == [WESTERN]
+    with pytest.raises(SourceError, match=r"refs\.gz is a damaged or incomplete gzip"):
+        entries(packed[:-6], "refs.gz")
+
+
+def test_a_gzip_bomb_is_refused():
+    with pytest.raises(SourceError, match="times its size"):
+        entries(gzip.compress(b'{"title": "Moss"}\n{"title": "' + b"moss " * 6_000_000))
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        b"",
+        b" \n",
+        b"[]",
+        b"\0" * 999,
+        b"\x89PNG\r\n\x1a\n\0\0\0\r" + random.Random(0).randbytes(999),
+        b"1 2\n3 4",
+    ],
+    ids=["empty", "blank", "empty list", "zeros", "image", "numbers"],
+)
+def test_content_that_is_not_papers(content):
+    with pytest.raises(NotPapers, match="thing"):
+        entries(content, "thing")
+
+
+@pytest.mark.parametrize(
+    ("header", "layout", "line"),
+    [
+        ("", '{"title": "%s"}\n', 2),
+        ("title,year\n", "%s,2020\n", 3),
+        ("", "TY  - JOUR\nTI  - %s\nER  -\n", 4),
+    ],
+)
+def test_an_oversized_record_costs_only_itself(header, layout, line):
+    titles = ["Moss", "moss " * (MAX_RECORD_CHARACTERS // 4), "Rye"]
+
+    assert outline(header + "".join(layout % title for title in titles)) == ["Moss", line, "Rye"]
+
+
+@pytest.mark.parametrize(
+    ("header", "layout"), [("", '{"title": "%s"}\n'), ("title,year\n", "%s,2020\n")]
+)
+def test_memory_does_not_follow_the_size_of_the_file(header, layout):
+    stream = io.BytesIO((header + layout % ("moss " * 2000) * 4000).encode())
+    tracemalloc.start()
+    count = sum(1 for _ in read_entries(stream, "large"))
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+
+    assert count == 4000
+    assert peak < stream.tell() * 0.6
+
+
+def pdf(*lines):
+    """A page with these lines, each a type size and a text."""
+    page = "".join(f"/F {size} Tf 0 -20 Td ({text}) Tj " for size, text in lines)
+    return f"""%PDF-1.4
+1 0 obj <</Type/Catalog/Pages 2 0 R>> endobj
+2 0 obj <</Type/Pages/Kids[3 0 R]/Count 1>> endobj
+3 0 obj <</Type/Page/Parent 2 0 R/MediaBox[0 0 600 800]/Contents 4 0 R
+/Resources<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>>> endobj
+4 0 obj <</Length {len(page) + 15}>> stream
+BT 50 780 Td {page}ET
+endstream endobj
+trailer <</Root 1 0 R>>""".encode()
+
+
+def test_the_front_matter_of_a_pdf():
+    content = pdf(
+        (20, "arXiv:2005.00001v2 [q-bio.PE] 4 May 2020"),
+        (16, "Moss Growth on the Slate Roofs"),
+        (16, "of Wales"),
+        (12, "Ona Quill1, Isa Moor2"),
+        (12, "University of the Outer Isles"),
+        (12, "Abstract"),
+        (10, "Our GPS-"),
+        (10, "based survey mea-"),
+        (10, "sured forty roofs."),
+        (12, "1 Introduction"),
+        (10, "Roofs are old."),
+    )
+    (paper,) = papers(content)
+
+    assert paper.title == "Moss Growth on the Slate Roofs of Wales"
+    assert paper.abstract == "Our GPS-based survey measured forty roofs."
+    assert (paper.authors, paper.year) == (["Ona Quill", "Isa Moor"], 2020)
+    assert paper.fields == {"arxiv_id": "2005.00001"}
+    assert pages_of_text(io.BytesIO(content), "moss.pdf")[0].endswith(
+        "Introduction\nRoofs are old."
+    )
+
+
+def test_a_scanned_or_damaged_pdf():
+    with pytest.raises(NotPapers, match="OCR"):
+        entries(pdf())
+    with pytest.raises(SourceError, match="damaged or locked"):
+        entries(pdf()[:40])

@@ -1,0 +1,199 @@
+import textwrap
+
+import pytest
+
+from explorer.errors import SourceError
+from tests.read.formats.reading import entries, papers, texts
+
+LIST = [
+    (
+        "Moss Growth on Slate Roofs",
+        "We measured moss cover on forty slate roofs across three winters. Cover rose fastest on "
+        "north faces, and (2) under oaks it doubled. Copper strips halted it within a season.",
+    ),
+    (
+        "Tide tables from ferry logs: a century of departures from the harbours of the Outer Isles",
+        "Ferry departure logs let us rebuild a century of harbour tides. The title, abstract, and "
+        "date of each log were typed by hand. Errors stay under two centimetres after 1930.",
+    ),
+    (
+        "Does rye stale in damp cellars?",
+        "Rye loaves kept in damp cellars stayed soft two days longer than loaves in the pantry. "
+        "Mould, however, came sooner. Bakers in Tartu and Riga have long known of both effects.",
+    ),
+]
+UNTITLED = [("", abstract) for _, abstract in LIST]
+TITLED_LAYOUTS = [
+    "{title}\n{abstract}\n\n",
+    "{title}\n\n{abstract}\n\n",
+    "{n}. {title}\n{abstract}\n\n",
+    "{n}) {title}\n{abstract}\n",
+    "[{n}] {title}\n\n{abstract}\n\n",
+    "{n}.\t{title}\n{abstract}\n\n",
+    "Title: {title}\nAbstract: {abstract}\n",
+    "{n}. Title: {title}\nAbstract: {abstract}\n\n",
+    "Paper {n}\nTITLE: {title}\n\nABSTRACT:\n{abstract}\n\n",
+    "Title\n{title}\nAbstract\n{abstract}\n\n",
+    "{title}\nAbstract: {abstract}\n-----\n",
+    "Abstract: {abstract}\nTitle: {title}\n\n",
+    "标题：{title}\n摘要：{abstract}\n\n",
+]
+UNTITLED_LAYOUTS = [
+    "{abstract}\n\n",
+    "{n}. {abstract}\n",
+    "- {abstract}\n",
+    "Abstract: {abstract}\n",
+]
+
+
+def written(layout, width=None):
+    text = "".join(layout.format(n=n, title=t, abstract=a) for n, (t, a) in enumerate(LIST, 1))
+    return "\n".join(textwrap.fill(line, width) for line in text.split("\n")) if width else text
+
+
+@pytest.mark.parametrize("heading", ["", "Spring reading list\n\n"])
+@pytest.mark.parametrize("width", [None, 60, 80])
+@pytest.mark.parametrize("layout", TITLED_LAYOUTS + UNTITLED_LAYOUTS)
+def test_layouts(layout, width, heading):
+    assert texts(heading + written(layout, width)) == (LIST if "title" in layout else UNTITLED)
+
+
+@pytest.mark.parametrize("layout", ["{abstract}\n", "{abstract}\n\n"])
+def test_a_lone_first_line_is_reported_as_a_heading(layout):
+    text = "Workshop on Roofs 2025\n\n" + written(layout)
+    heading = entries(text)[0]
+
+    assert (heading.line, heading.harmless) == (1, True)
+    assert "heading" in heading.reason
+    assert texts(text) == UNTITLED
+
+
+def test_lists_without_empty_lines():
+    assert texts(written("{title}\n{abstract}\n")) == LIST
+    assert texts(written("{abstract}\n")) == UNTITLED
+
+
+@pytest.mark.parametrize("layout", ["{title}\n", "{title}\n\n", "{n}. {title}\n", "- {title}\n"])
+def test_titles_alone(layout):
+    assert texts(written(layout)) == [(title, "") for title, _ in LIST]
+
+
+def test_titled_and_untitled_papers_mix():
+    (title, first), (_, second), (lone_title, _) = LIST
+    text = f"{title}\n{first}\n\n{second}\n\n{lone_title}\n"
+
+    assert texts(text) == [(title, first), ("", second), (lone_title, "")]
+
+
+def test_an_abstract_keeps_its_paragraphs_and_its_own_numbered_points():
+    text = f"{LIST[0][1]}\nOur findings are:\n1. Moss grows.\n2. Copper stops it.\n\n{LIST[1][1]}"
+
+    assert [abstract[-16:] for _, abstract in texts(text)] == [
+        "Copper stops it.",
+        "tres after 1930.",
+    ]
+
+
+def test_sections_of_a_structured_abstract_stay_together():
+    text = "Sleep in keepers\n\nBackground: Keepers wake.\n\nMethods: We asked.\n\nResults: Twice."
+
+    assert texts(text) == [("Sleep in keepers", text[18:].replace("\n\n", " "))]
+
+
+def test_bylines_links_and_labels_become_fields():
+    title, abstract = LIST[0]
+    text = f"{title}.\n{abstract}\n\n{title}\nOna Quill, Isa Moor\n{abstract}\n"
+    text += "Year: 2020\nhttps://x.org/1"
+    first, second = papers(text)
+
+    assert (first.title, first.abstract) == (f"{title}.", abstract)
+    assert (second.authors, second.year) == (["Ona Quill", "Isa Moor"], 2020)
+    assert (second.abstract, second.url) == (abstract, "https://x.org/1")
+
+
+@pytest.mark.parametrize(
+    "layout",
+    [
+        "## {title}\n\n{abstract}\n\n",
+        "### {n}. {title}\n**Authors:** Ona Quill\n\n**Abstract**: {abstract}\n\n---\n",
+        "## [{title}](https://x.org/{n})\n\n#### Abstract\n\n> {abstract}\n\n"
+        "```\n@misc{{a,\n}}\n```\n",
+        "## {title}\n- **Year**: 2020\n- **Abstract**: {abstract}\n",
+        "- [{title}](https://x.org/{n})\n  {abstract}\n",
+        "{n}. **{title}** [[pdf]](https://x.org/{n})\n   - Abstract: {abstract}\n",
+        "**{title}**\n{abstract}\n\n",
+    ],
+)
+def test_markdown_layouts(layout):
+    found = papers("# Roofs, tides and bread\n\n" + written(layout))
+
+    assert [(paper.title, paper.abstract) for paper in found] == LIST
+    assert found[1].url == ("https://x.org/2" if "https" in layout else None)
+
+
+def test_markdown_table_under_an_introduction():
+    rows = written("| [{title}](https://x.org/{n}) | {abstract} | 202{n} |\n")
+    text = f"# Roofs\n\nWhat the group read.\n\n| Paper | Abstract | Year |\n|---|---|---|\n{rows}"
+
+    assert texts(text) == LIST
+    assert (papers(text)[0].url, papers(text)[0].year) == ("https://x.org/1", 2021)
+
+
+def test_markdown_heading_over_untitled_abstracts():
+    assert texts("# Workshop on Roofs\n\n" + written("{abstract}\n\n")) == UNTITLED
+
+
+def wrapped(text, width=60):
+    return "\n".join(textwrap.fill(line, width) for line in text.split("\n"))
+
+
+@pytest.mark.parametrize("layout", ["{}\n{}\n\n", "{}\n\n{}\n\n", "Title: {}\nAbstract: {}\n\n"])
+@pytest.mark.parametrize(
+    "paper",
+    [
+        ("Copper Strips and Zinc Ridges Both Limit the Spread of Slate Moss in Winter", LIST[0][1]),
+        ("The growth of moss on slate.", LIST[0][1] + " " + LIST[1][1]),
+        ("Moss", f"Moss on slate roofs is an old and a costly trouble in towns. {LIST[0][1]}"),
+        (
+            "Moss",
+            f"Roofs of slate in the wet towns of the north soon gather **moss**. {LIST[0][1]}",
+        ),
+    ],
+)
+def test_wrapping_changes_no_paper(layout, paper):
+    expected = [*LIST, paper]
+
+    assert texts(wrapped("".join(layout.format(*item) for item in expected))) == expected
+
+
+def test_a_first_sentence_that_fills_its_line_is_no_title_in_an_untitled_list():
+    abstract = f"Moss on slate roofs is an old and a costly trouble in towns. {LIST[0][1]}"
+
+    assert texts(wrapped(f"{abstract}\n\n" * 6)) == [("", abstract)] * 6
+
+
+@pytest.mark.parametrize(
+    "end", ["Both metals are cheap, and so we advise them.", "See https://x.org/1"]
+)
+def test_wrapped_papers_with_nothing_between_them(end):
+    paper = (LIST[0][0], f"{LIST[0][1]} It lasts. {end}")
+
+    assert texts(wrapped("{}\n{}\n".format(*paper) * 3)) == [paper] * 3
+
+
+def test_recurring_labels_of_ones_own_become_fields():
+    found = papers(
+        written("Session: Poster {n}\nTitle: {title}\nRoom: B\nAbstract: {abstract}\n\n")
+    )
+
+    assert [(paper.title, paper.abstract) for paper in found] == LIST
+    assert found[1].fields == {"session": "Poster 2", "room": "B"}
+
+
+def test_bilingual_labels():
+    assert texts(written("Title-题名: {title}\nSummary-摘要: {abstract}\n\n")) == LIST
+
+
+def test_pubmeds_text_for_reading_is_refused_with_the_format_to_choose():
+    with pytest.raises(SourceError, match='format "PubMed"'):
+        entries("1. Roofs. 2020 May;3(2):1-9.\n\nMoss.\n\nQuill O(1).\n\nIt grows.\n\nPMID: 12\n")

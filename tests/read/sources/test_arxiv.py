@@ -1,0 +1,95 @@
+"""Papers from arXiv, by id and by query."""
+
+import pytest
+
+from explorer import ExplorerError
+from explorer.read.sources import arxiv
+from explorer.read.sources.services import ARXIV
+from tests.read.sources.fake_services import Arxiv, abstract, arxiv_id, title
+from tests.read.sources.server import Reply
+
+QUERY = "arxiv:cat:q-bio.PE AND ti:beetles"
+
+
+@pytest.fixture
+def server(serve, monkeypatch):
+    monkeypatch.setattr(arxiv, "PAGE_SIZE", 10)
+    return serve(Arxiv(25), ARXIV)
+
+
+def numbers(library):
+    return [int(paper.title.split()[-1]) for paper in library.papers()]
+
+
+def test_ids_and_links_are_fetched_three_seconds_apart(library, server):
+    library.add(arxiv_id(3), f"https://arxiv.org/pdf/{arxiv_id(4)}v1")
+    first, _ = library.papers()
+    assert (first.id, first.title, first.abstract) == (arxiv_id(3), title(3), abstract(3))
+    assert (first.authors, first.year) == (["Ada Example"], 2024)
+    assert server.gaps() == [3]
+
+
+def test_an_unknown_id_fails_alone(library, server):
+    report = library.add("2401.99999", arxiv_id(1))
+    assert report.failures == ["arXiv has no paper 2401.99999. Check the id."]
+    assert numbers(library) == [1]
+
+
+def test_a_query_gives_the_newest_and_sync_only_adds(library, server):
+    library.add(QUERY, limit=12)
+    assert numbers(library) == list(range(25, 13, -1))
+    assert [request.query["start"] for request in server.requests] == ["0", "10"]
+
+    server.app.numbers += [26, 27]
+    report = library.sync()
+    assert (report.added, report.unchanged, report.removed) == (2, 10, 0)
+
+
+def test_short_empty_cut_and_throttled_pages_lose_nothing(library, server):
+    server.app.longest_page = 7
+    server.faults = [
+        *(Arxiv.feed("", total=25), Reply(status=406), None),
+        *(Arxiv.feed("", total=0), Reply(status=429), None),
+        lambda reply: Reply(reply.body, cut_at=900, sized=False),
+    ]
+    report = library.add(QUERY)
+    assert (numbers(library), report.skipped) == (list(range(25, 0, -1)), [])
+    assert min(server.gaps()) == 3
+
+
+def test_a_paper_announced_between_pages_repeats_none(library, server):
+    def announce(reply):
+        server.app.numbers.append(26)
+        return reply
+
+    server.faults = [announce]
+    report = library.add(QUERY)
+    assert (report.added, report.merged) == (25, [])
+
+
+def test_results_that_stop_early_are_kept_and_reported(library, server):
+    server.faults = [None, *[Arxiv.feed("", total=25)] * 5]
+    report = library.add(QUERY)
+    assert report.added == 10
+    assert "nothing after result 10" in report.failures[0]
+
+
+def test_a_query_goes_on_by_date_past_the_deepest_result(library, server, monkeypatch):
+    monkeypatch.setattr(arxiv, "DEEPEST_RESULT", 11)
+    server.app.deepest = 11
+    report = library.add(QUERY)
+    assert (numbers(library), report.skipped) == (list(range(25, 0, -1)), [])
+
+
+@pytest.mark.parametrize(
+    ("reply", "message"),
+    [
+        (Arxiv.error("Invalid query string"), "rejected the query: Invalid query string"),
+        (Arxiv.error("Invalid query string", 200), "rejected the query: Invalid query string"),
+        (Arxiv.feed("", total=0), "No paper on arXiv matches"),
+    ],
+)
+def test_a_fruitless_query_says_why(library, server, reply, message):
+    server.faults = [reply]
+    with pytest.raises(ExplorerError, match=message):
+        library.add(QUERY)

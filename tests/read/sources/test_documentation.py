@@ -1,0 +1,17 @@
+"""docs/sources.md lists what the code knows."""
+
+from pathlib import Path
+
+from explorer.read.sources.venues import VENUES
+from tests.read.sources.settings import SERVICES
+
+PAGE = (Path(__file__).parents[3] / "docs/sources.md").read_text(encoding="utf-8")
+
+
+def test_every_address_is_listed_with_its_setting():
+    rows = [f"| `{service.url_setting}` | `{service.default_url}` |" for service in SERVICES]
+    assert [row for row in rows if row not in PAGE] == []
+
+
+def test_every_conference_is_listed():
+    assert [venue for venue in VENUES if f"`{venue}`" not in PAGE] == []

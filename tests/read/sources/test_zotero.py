@@ -1,0 +1,148 @@
+"""Zotero, open and closed."""
+
+import shutil
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from explorer import ExplorerError
+from explorer.read.sources.services import ZOTERO
+from explorer.read.sources.zotero import api, database
+from tests.read.sources.fake_services import abstract, doi, title
+from tests.read.sources.fake_zotero import GROUP, Zotero
+from tests.read.sources.server import Reply
+
+API_OFF = Reply("Local API is not enabled", 403)
+
+
+@pytest.fixture
+def zotero(tmp_path, monkeypatch):
+    monkeypatch.setattr(api, "PAGE_SIZE", 2)
+    zotero = Zotero(tmp_path / "Zotero")
+    zotero.add(
+        "PAPER1",
+        title=title(1),
+        abstractNote=abstract(1),
+        date="2006-05-03 3/5/06",
+        DOI=doi(1),
+        publicationTitle="Beetle Letters",
+        creators=[
+            ("author", "Ada", "Example"),
+            ("editor", "Ed", "Itor"),
+            ("author", None, "A Lab"),
+        ],
+        tags=["to-read", "ecology"],
+        filed=[2, 3],
+    )
+    zotero.add("PAPER2", "case", caseName=title(2))
+    zotero.add("FILE", "attachment", title="Full Text PDF")
+    zotero.add("NOTE", "note")
+    zotero.add("BINNED", title=title(3))
+    zotero.trash("BINNED")
+    zotero.add("SHARED", title=title(4), library=2)
+    zotero.add("FEED", title=title(5), library=3)
+    yield zotero
+    zotero.close()
+
+
+@pytest.fixture(params=["open", "open with its API off", "closed"])
+def state(request, zotero, serve, monkeypatch, tmp_path):
+    """Arranges for Zotero to be found in each of its states."""
+    if request.param == "open":
+        serve(zotero.api, ZOTERO)
+        monkeypatch.setenv(database.FOLDER_SETTING, str(tmp_path / "not needed"))
+    elif request.param == "closed":
+        zotero.close()
+    else:
+        serve(lambda request: API_OFF, ZOTERO)
+
+
+def ids(library):
+    return [paper.id for paper in library.papers()]
+
+
+def contents(folder):
+    return {path.name: (path.read_bytes(), path.stat().st_mtime_ns) for path in folder.iterdir()}
+
+
+@pytest.mark.usefixtures("state")
+def test_the_papers_are_read_and_nothing_is_written(library, zotero):
+    before = contents(zotero.folder)
+    assert library.add("zotero").skipped == []
+    first, second = library.papers()
+    assert (first.id, first.title, first.abstract) == ("PAPER1", title(1), abstract(1))
+    assert (first.year, first.doi, first.venue) == (2006, doi(1), "Beetle Letters")
+    assert first.authors == ["Ada Example", "A Lab"]
+    assert first.fields["collections"] == ["Chapter 2", "Thesis"]
+    assert first.fields["tags"] == ["ecology", "to-read"]
+    assert second.title == title(2)
+    assert contents(zotero.folder) == before
+
+
+@pytest.mark.usefixtures("state")
+def test_a_group_is_a_source_of_its_own(library):
+    library.add(f"zotero:{GROUP}")
+    assert ids(library) == ["SHARED"]
+
+
+def test_an_unknown_group_lists_the_known(library, zotero):
+    with pytest.raises(ExplorerError, match=rf"zotero:{GROUP} \(Beetle Lab\)"):
+        library.add("zotero:1")
+
+
+def test_opening_zotero_changes_no_paper(library, zotero, serve, monkeypatch, tmp_path):
+    library.add("zotero")
+    serve(zotero.api, ZOTERO)
+    monkeypatch.setenv(database.FOLDER_SETTING, str(tmp_path / "not needed"))
+    report = library.sync()
+    assert (report.unchanged, report.updated) == (2, 0)
+
+
+def test_sync_sees_changes_that_are_only_in_the_locked_log(library, zotero):
+    library.add("zotero")
+    zotero.trash("PAPER2")
+    zotero.add("PAPER6", title=title(6))
+    zotero.add("BLANK")
+    with (
+        closing(sqlite3.connect(zotero.folder / "zotero.sqlite", timeout=0)) as direct,
+        pytest.raises(sqlite3.OperationalError, match="locked"),
+    ):
+        direct.execute("SELECT * FROM items")
+    [skipped] = library.sync().skipped
+    assert "BLANK has no title" in skipped.reason
+    assert ids(library) == ["PAPER1", "PAPER6"]
+
+
+def test_a_copy_made_during_a_write_is_made_again(library, zotero, monkeypatch):
+    def copy_and_write(source, target, copy=shutil.copyfile):
+        copy(source, target)
+        if source.name.endswith("-wal") and "PAPER6" not in zotero.items:
+            zotero.add("PAPER6", title=title(6))
+
+    monkeypatch.setattr(shutil, "copyfile", copy_and_write)
+    library.add("zotero")
+    assert "PAPER6" in ids(library)
+
+
+@pytest.mark.parametrize("total", [4, 2], ids=["short", "edited meanwhile"])
+def test_an_api_that_stops_early_gives_way_to_the_database(library, zotero, serve, total):
+    server = serve(zotero.api, ZOTERO)
+    server.faults = [None, None, None, Reply([], headers={"Total-Results": total})]
+    library.add("zotero")
+    assert (ids(library), server.faults) == (["PAPER1", "PAPER2"], [])
+
+
+def test_with_no_way_in_both_fixes_are_named(library, serve):
+    serve(lambda request: API_OFF, ZOTERO)
+    with pytest.raises(ExplorerError, match=r"PAPER_EXPLORER_ZOTERO_DIR.*Allow other applications"):
+        library.add("zotero")
+
+
+def test_a_damaged_database_drops_nothing(library, zotero):
+    library.add("zotero")
+    zotero.close()
+    path = zotero.folder / "zotero.sqlite"
+    path.write_bytes(path.read_bytes()[:10_000])
+    assert "Cannot read" in library.sync().failures[0]
+    assert len(ids(library)) == 2

@@ -1,8 +1,0 @@
-"""Every service there is, so that no test can miss a new one and reach its real host."""
-
-from explorer.sources import services
-
-SERVICES = [
-    *(each for each in vars(services).values() if isinstance(each, services.Service)),
-    *services.VIRTUAL_SITES.values(),
-]
