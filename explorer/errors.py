@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from explorer_index.errors import DamagedIndexError, ModelError
+from explorer_index.errors import BadChoiceError, DamagedIndexError, ModelError, PlaceError
 
 _DAMAGED = {sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB}
 _OUT_OF_REACH = {
@@ -34,7 +34,9 @@ class SourceError(ExplorerError):
 def explained(folder: Path, *, writing: bool) -> Iterator[None]:
     try:
         yield
-    except ModelError as error:
+    except BadChoiceError as error:
+        raise UsageError(str(error)) from error
+    except (ModelError, PlaceError) as error:
         raise ExplorerError(str(error)) from error
     except sqlite3.DatabaseError as error:
         code = getattr(error, "sqlite_errorcode", 0) & 0xFF

@@ -88,13 +88,13 @@ class Library:
         A source that fails is listed in the report's `failures`; if all of them do, this raises.
         `device` is auto, cpu, cuda, cuda:N or mps. `ray` is the address of a cluster to embed on.
         """
-        from explorer.index.hardware import open_hardware
         from explorer.ingest.add import add
+        from explorer_index.models.job import open_place
 
         options = arguments.read_options(columns, encoding, set_fields, limit, fetch_abstracts)
         with (
             explained(self.path, writing=True),
-            open_hardware(device, ray, self._progress) as hardware,
+            open_place(self._progress, device, ray) as place,
         ):
             return add(
                 self.path,
@@ -103,7 +103,7 @@ class Library:
                 model=model,
                 restore=restore,
                 encoders=self._encoders,
-                hardware=hardware,
+                place=place,
                 progress=self._progress,
             )
 
@@ -388,8 +388,8 @@ class Library:
 
     @contextmanager
     def _writer(self, device: str = "auto", ray: str | None = None) -> Iterator[Writer]:
-        from explorer.index.hardware import open_hardware
         from explorer.ingest.writer import open_writer
+        from explorer_index.models.job import open_place
 
         with explained(self.path, writing=True):
             if not database.exists(self.path):
@@ -399,7 +399,7 @@ class Library:
                     else database.MissingLibraryError(self.path)
                 )
             with (
-                open_hardware(device, ray, self._progress) as hardware,
-                open_writer(self.path, self._encoders, self._progress, hardware) as writer,
+                open_place(self._progress, device, ray) as place,
+                open_writer(self.path, self._encoders, self._progress, place) as writer,
             ):
                 yield writer

@@ -36,7 +36,7 @@ class FakeModel:
         self.is_reachable = not os.environ.get("FAKE_MODEL_OFFLINE")
         self.before_embedding = lambda: None
 
-    def load(self, wanted, on_step):
+    def load(self, wanted, progress):
         if not self.is_reachable:
             raise ModelUnavailableError("Could not download the model. Connect to the internet.")
         if isinstance(wanted, str):

@@ -2,11 +2,9 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator
-from concurrent.futures import FIRST_COMPLETED, Future, wait
-from itertools import islice
+from contextlib import closing
 
 from explorer.index.encoders import Encoders
-from explorer.index.hardware import Hardware
 from explorer.index.unrelated_queries import PROBE_DIGESTS, PROBES
 from explorer.results import Report
 from explorer.store import vectors
@@ -14,14 +12,11 @@ from explorer.store.database import Database, transaction
 from explorer.store.papers import papers_at
 from explorer.text.wording import counted, unreadable_script
 from explorer_index.arrays import Floats
-from explorer_index.errors import DeviceError, ModelError
-from explorer_index.models.encoder import Encoder
+from explorer_index.models.job import Place
 from explorer_index.models.preparation import Document
-from explorer_index.models.sites import Embedder
 from explorer_index.models.writing_systems import main_script
 from explorer_index.progress import OnProgress, Progress
 
-_Batch = dict[bytes, Document]  # by the digest of its text
 # Until they are published, each reader has to fetch new vectors from the store.
 _MOST_UNPUBLISHED = 50_000
 
@@ -42,62 +37,35 @@ class Embedding:
         self._total = vectors.count_pending(db, space)
         self._scripts: Counter[str] = Counter()  # of the texts that are done
 
-    def run(self, encoders: Encoders, hardware: Hardware) -> None:
+    def run(self, encoders: Encoders, place: Place) -> None:
         if vectors.get(self._db, self._space, PROBE_DIGESTS) is None:
             self._store(PROBE_DIGESTS, encoders.get(self._space.recipe).encode_queries(PROBES))
         if not self._total:
             return
         encoder = encoders.get(self._space.recipe)
-        if not self._done_on_a_gpu(encoder, hardware):
-            with hardware.site.embedder(encoder, gpu=None) as embedder:
-                self._feed(embedder)
+        self._progress(Progress("Embedding papers", 0, self._total))
+        with closing(place.embed(encoder, self._pending, self._total, self._report.notes)) as job:
+            for batch, made in job:
+                self._store(list(batch), made)
+                self._report.embedded += len(batch)
+                self._scripts.update(main_script(" ".join(text)) for text in batch.values())
+                self._progress(Progress("Embedding papers", self._scripts.total(), self._total))
         self._progress(Progress("Embedding papers", self._total, self._total))
         if unreadable := self._scripts.keys() - encoder.scripts:
             count, script = max((self._scripts[script], script) for script in unreadable)
             found = f"{counted(count, 'paper')} will be found"
             self._report.notes.append(unreadable_script(script, found))
 
-    def _done_on_a_gpu(self, encoder: Encoder, hardware: Hardware) -> bool:
-        if (gpu := hardware.gpu_for(self._total)) is None:
-            return False
-        try:
-            with hardware.site.embedder(encoder, gpu) as embedder:
-                self._feed(embedder)
-        except (DeviceError, ModelError) as error:
-            if hardware.device != "auto":
-                raise DeviceError(error) from error
-            self._report.notes.append(f"The CPU was used. {error}")
-            return False
-        return True
-
-    def _feed(self, embedder: Embedder) -> None:
-        """Reads and commits, while the embedder works on the batches that it has."""
-        running: dict[Future[Floats], _Batch] = {}
-        unstored: set[bytes] = set()
-        batches = self._pending(embedder.batch_size, unstored)
-        while True:
-            for batch in islice(batches, max(0, embedder.in_flight - len(running))):
-                running[embedder.submit(list(batch.values()))] = batch
-                unstored.update(batch)
-            if not running:
-                return
-            self._progress(Progress("Embedding papers", self._scripts.total(), self._total))
-            finished = wait(running, return_when=FIRST_COMPLETED).done
-            future = next(each for each in running if each in finished)
-            batch = running.pop(future)
-            self._store(list(batch), future.result())
-            unstored.difference_update(batch)
-            self._report.embedded += len(batch)
-            self._scripts.update(main_script(" ".join(text)) for text in batch.values())
-
-    def _pending(self, size: int, unstored: set[bytes]) -> Iterator[_Batch]:
+    def _pending(self) -> Iterator[tuple[bytes, Document]]:
         """Papers may share a text, which is embedded once."""
-        last_row = 0
-        while rows := vectors.pending(self._db, self._space, last_row, size):
+        last_row, met = 0, set()
+        while rows := vectors.pending(self._db, self._space, last_row, 256):
             last_row = rows[-1][0]
-            if wanted := {row: digest for row, digest in rows if digest not in unstored}:
-                papers = papers_at(self._db, wanted).items()
-                yield {wanted[row]: Document(paper.title, paper.abstract) for row, paper in papers}
+            papers = papers_at(self._db, dict(rows))
+            for row, digest in rows:
+                if digest not in met:
+                    met.add(digest)
+                    yield digest, Document(papers[row].title, papers[row].abstract)
 
     def _store(self, digests: list[bytes], made: Floats) -> None:
         with transaction(self._db):

@@ -3,7 +3,7 @@
 import threading
 from typing import TYPE_CHECKING
 
-from explorer_index.progress import OnProgress, as_steps
+from explorer_index.progress import OnProgress
 
 if TYPE_CHECKING:
     from explorer_index.models.encoder import Encoder
@@ -24,7 +24,7 @@ class Encoders:
 
         with self._turn:
             if self._loaded is None or self._loaded.recipe != wanted:
-                self._loaded = load_encoder(wanted, as_steps(self._progress))
+                self._loaded = load_encoder(wanted, self._progress)
             return self._loaded
 
     def close(self) -> None:

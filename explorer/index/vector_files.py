@@ -19,7 +19,7 @@ from explorer.store import revisions, vectors
 from explorer.store.database import Database, transaction
 from explorer_index.arrays import Rows, is_among
 from explorer_index.errors import DamagedIndexError
-from explorer_index.progress import OnProgress, as_steps
+from explorer_index.progress import OnProgress
 from explorer_index.vectors.segments import Segment, open_segment, write_segment
 from explorer_index.vectors.segments.flat import FlatSegment, joined
 from explorer_index.vectors.vector_index import VectorIndex
@@ -157,7 +157,7 @@ def _written(
             folder,
             size,
             lambda: vectors.between(db, space, *span),
-            as_steps(progress),
+            progress,
         )
     except BaseException:
         shutil.rmtree(folder, ignore_errors=True)

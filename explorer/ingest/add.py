@@ -7,7 +7,6 @@ from pathlib import Path
 
 from explorer.errors import ExplorerError, SourceError
 from explorer.index.encoders import Encoders
-from explorer.index.hardware import Hardware
 from explorer.ingest.abstracts import fetch_missing_abstracts
 from explorer.ingest.intake import Intake, record_failure, skipped
 from explorer.ingest.writer import Writer, open_writer
@@ -20,6 +19,7 @@ from explorer.store import database, vectors
 from explorer.store.sources import all_sources
 from explorer.text.folding import readable
 from explorer_index.errors import ModelUnavailableError
+from explorer_index.models.job import Place
 from explorer_index.models.recipe import model_name
 from explorer_index.progress import OnProgress
 
@@ -32,7 +32,7 @@ def add(
     model: str | None,
     restore: bool,
     encoders: Encoders,
-    hardware: Hardware,
+    place: Place,
     progress: OnProgress,
 ) -> Report:
     report, chosen = Report(), None if model is None else model_name(model)
@@ -44,7 +44,7 @@ def add(
     with ExitStack() as stack:
 
         def begin() -> Writer:
-            writer = stack.enter_context(open_writer(folder, encoders, progress, hardware))
+            writer = stack.enter_context(open_writer(folder, encoders, progress, place))
             if chosen:
                 _refuse_other_model(writer.db, chosen)
                 vectors.choose_model(writer.db, chosen)

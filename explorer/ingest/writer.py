@@ -9,11 +9,12 @@ from pathlib import Path
 from explorer.index import keyword_files, vector_files
 from explorer.index.embedding import Embedding
 from explorer.index.encoders import Encoders
-from explorer.index.hardware import Hardware
 from explorer.results import Report
 from explorer.store import revisions, topics, vectors
 from explorer.store.database import Database, transaction, writing
 from explorer_index.errors import ModelError
+from explorer_index.models.job import Place
+from explorer_index.models.machine import ThisMachine
 from explorer_index.progress import OnProgress
 
 
@@ -25,7 +26,7 @@ class Writer:
     folder: Path
     encoders: Encoders
     progress: OnProgress
-    hardware: Hardware
+    place: Place
 
     @contextmanager
     def change(self) -> Iterator[None]:
@@ -52,7 +53,7 @@ class Writer:
 
     def embed(self, space: vectors.Space, report: Report) -> None:
         publish = partial(vector_files.publish, self.db, self.folder, self.progress, merge=False)
-        Embedding(self.db, space, self.progress, report, publish).run(self.encoders, self.hardware)
+        Embedding(self.db, space, self.progress, report, publish).run(self.encoders, self.place)
 
     def _embed_if_possible(self, report: Report) -> None:
         space = vectors.find_space(self.db)
@@ -72,7 +73,7 @@ class Writer:
 
 @contextmanager
 def open_writer(
-    folder: Path, encoders: Encoders, progress: OnProgress, hardware: Hardware | None = None
+    folder: Path, encoders: Encoders, progress: OnProgress, place: Place | None = None
 ) -> Iterator[Writer]:
     with writing(folder, progress) as db:
-        yield Writer(db, folder, encoders, progress, hardware or Hardware.default(progress))
+        yield Writer(db, folder, encoders, progress, place or Place(ThisMachine(progress)))

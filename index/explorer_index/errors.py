@@ -21,5 +21,13 @@ class ClusterError(Exception):
     """A Ray cluster cannot be reached, or cannot do the work."""
 
 
+class PlaceError(Exception):
+    """A job cannot run where it was asked to. The message names the cause and the fix."""
+
+
+class BadChoiceError(Exception):
+    """A device or a cluster's address is malformed."""
+
+
 def first_line(error: BaseException) -> str:
     return str(error).strip().partition("\n")[0].rstrip(".") or type(error).__name__

@@ -3,8 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from explorer_index.steps import OnStep
-
 
 @dataclass(frozen=True)
 class Progress:
@@ -16,11 +14,6 @@ class Progress:
 
 
 OnProgress = Callable[[Progress], None]
-
-
-def as_steps(progress: OnProgress) -> OnStep:
-    """For the index package, which knows no `Progress`."""
-    return lambda *step: progress(Progress(*step))
 
 
 def ignore_progress(progress: Progress) -> None:

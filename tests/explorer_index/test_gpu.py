@@ -9,9 +9,8 @@ import numpy as np
 import pytest
 
 from explorer import ExplorerError, Library
-from explorer.index import hardware
 from explorer_index.errors import DeviceError, ModelUnavailableError
-from explorer_index.models import devices, machine, worker_client
+from explorer_index.models import devices, job, machine, worker_client
 from explorer_index.models.machine import ThisMachine
 from tests.fake_model import FakeModel, likely_gpu
 from tests.made_up import checked, papers
@@ -22,7 +21,7 @@ SUBJECTS = ["moss on slate roofs", "tides in ferry logs", "rye bread in damp cel
 @pytest.fixture
 def large(monkeypatch):
     """From ten papers on, a job is large."""
-    monkeypatch.setattr(hardware, "LARGE_JOB", 10)
+    monkeypatch.setattr(job, "LARGE_JOB", 10)
 
 
 def test_the_worker_agrees_with_the_cpu_in_spite_of_its_card(
@@ -83,9 +82,9 @@ class Card:
         self.model, self.devices, self.calls = FakeModel(), [], 0
         self.spoil = lambda call, vectors: vectors
 
-    def open(self, recipe, on_step, gpu):
+    def open(self, recipe, progress, gpu):
         self.devices.append(gpu)
-        self._runner = self.model.load(recipe, on_step)._runner
+        self._runner = self.model.load(recipe, progress)._runner
         return self
 
     def embed(self, texts, prefix):

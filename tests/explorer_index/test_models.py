@@ -201,11 +201,11 @@ def echoes(monkeypatch):
 def test_an_interrupted_job_does_not_answer_the_next(echoes):
     interruptions = [KeyboardInterrupt]
 
-    def on_step(*_):
+    def progress(*_):
         if interruptions:
             raise interruptions.pop()
 
-    worker = worker_client.Worker(on_step)
+    worker = worker_client.Worker(progress)
     with pytest.raises(KeyboardInterrupt):
         worker.ask("echo", text="first")
     assert worker.ask("echo", text="second") == "second"

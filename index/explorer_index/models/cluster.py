@@ -22,7 +22,7 @@ from explorer_index.models.messages import pack, unpack
 from explorer_index.models.preparation import Document
 from explorer_index.models.sites import Embedder
 from explorer_index.models.worker_client import Worker
-from explorer_index.steps import OnStep
+from explorer_index.progress import OnProgress, Progress
 
 ADDRESS_CHOICES = (
     "Use HOST:PORT of the cluster's head (the port is 6379 unless you chose another), auto for "
@@ -45,13 +45,13 @@ def is_address(address: str) -> bool:
 class Cluster:
     """Connects at once, so that a wrong address is refused before any work is done."""
 
-    def __init__(self, address: str, on_step: OnStep) -> None:
+    def __init__(self, address: str, progress: OnProgress) -> None:
         if find_spec("ray") is None:
             raise ClusterError('Ray is not installed. Run: pip install "paper-explorer[ray]"')
-        on_step("Connecting to Ray", 0, None)
+        progress(Progress("Connecting to Ray"))
         _knock(address)
-        self._address, self._on_step = address, on_step
-        self._worker = Worker(on_step, ClusterError)
+        self._address, self._progress = address, progress
+        self._worker = Worker(progress, ClusterError)
         self._has_gpus = self._worker.ask("connect", address=address)
 
     def likely_gpu(self) -> str | None:
@@ -63,7 +63,7 @@ class Cluster:
 
     @contextmanager
     def embedder(self, encoder: Encoder, gpu: str | None) -> Iterator[Embedder]:
-        self._on_step("Sending the model to Ray", 0, None)
+        self._progress(Progress("Sending the model to Ray"))
         actors = self._worker.ask(
             "distribute",
             address=self._address,

@@ -13,7 +13,7 @@ from explorer_index.models.model_cache import ModelCard, cached_card, folder_rev
 from explorer_index.models.onnx_runner import OnnxRunner, load_tokenizer
 from explorer_index.models.preparation import PREPARATIONS, Document, Pieces
 from explorer_index.models.recipe import Recipe, new_recipe
-from explorer_index.steps import OnStep
+from explorer_index.progress import OnProgress
 
 _REMEMBERED_WORDS = 100_000
 
@@ -52,7 +52,7 @@ class Encoder:
         self._runner.close()
 
 
-def load_encoder(wanted: str | Recipe, on_step: OnStep) -> Encoder:
+def load_encoder(wanted: str | Recipe, progress: OnProgress) -> Encoder:
     """The encoder of a stored recipe, or of today's recipe for a model's full name.
 
     A model's first use downloads and exports it. After that, no network is used.
@@ -60,16 +60,16 @@ def load_encoder(wanted: str | Recipe, on_step: OnStep) -> Encoder:
     if isinstance(wanted, Recipe):
         if wanted.preparation not in PREPARATIONS:
             raise ModelError("A newer paper-explorer embedded this library. Upgrade to use it.")
-        recipe, card = wanted, _exported(wanted.model, wanted.revision, on_step)
+        recipe, card = wanted, _exported(wanted.model, wanted.revision, progress)
     else:
         revision = folder_revision(Path(wanted)) if Path(wanted).is_absolute() else None
-        card = _exported(wanted, revision, on_step)
+        card = _exported(wanted, revision, progress)
         recipe = new_recipe(card.model, card.revision, card.prompts, card.max_tokens)
     if card.runtime == "torch":
         from explorer_index.models.worker_client import TorchRunner
 
         tokenizer = cache(partial(load_tokenizer, card.folder))  # not every such model has one
-        return Encoder(recipe, card.scripts, TorchRunner(recipe, on_step), _pieces(tokenizer))
+        return Encoder(recipe, card.scripts, TorchRunner(recipe, progress), _pieces(tokenizer))
     try:
         runner = OnnxRunner(card.folder, recipe.token_limit)
     except Exception as error:  # onnxruntime and tokenizers have no narrower base class
@@ -87,10 +87,10 @@ def _pieces(tokenizer: Callable[[], Any]) -> Pieces:
     )
 
 
-def _exported(model: str, revision: str | None, on_step: OnStep) -> ModelCard:
+def _exported(model: str, revision: str | None, progress: OnProgress) -> ModelCard:
     if card := cached_card(model, revision):
         return card
     from explorer_index.models.worker_client import Worker
 
-    with closing(Worker(on_step)) as worker:
+    with closing(Worker(progress)) as worker:
         return ModelCard(**worker.ask("export", model=model, revision=revision))

@@ -9,7 +9,7 @@ from explorer_index.models import devices
 from explorer_index.models.encoder import Encoder
 from explorer_index.models.onnx_runner import usable_cores
 from explorer_index.models.sites import Embedder
-from explorer_index.steps import OnStep
+from explorer_index.progress import OnProgress, Progress
 
 # Each is under a second's work with the default model, so that a kill loses little.
 _BATCH_PER_CORE = 16
@@ -19,8 +19,8 @@ _THREADS = 2
 
 
 class ThisMachine:
-    def __init__(self, on_step: OnStep) -> None:
-        self._on_step = on_step
+    def __init__(self, progress: OnProgress) -> None:
+        self._progress = progress
 
     def likely_gpu(self) -> str | None:
         return devices.likely_gpu()
@@ -28,8 +28,8 @@ class ThisMachine:
     def require(self, gpu: str) -> None:
         from explorer_index.models.worker_client import Worker
 
-        self._on_step("Looking for the GPU", 0, None)
-        with closing(Worker(self._on_step, DeviceError)) as worker:
+        self._progress(Progress("Looking for the GPU"))
+        with closing(Worker(self._progress, DeviceError)) as worker:
             worker.ask("require", gpu=gpu)
 
     @contextmanager
@@ -39,8 +39,8 @@ class ThisMachine:
             return
         from explorer_index.models.worker_client import TorchRunner
 
-        self._on_step(f"Loading the model on {gpu}", 0, None)
-        with closing(encoder.with_runner(TorchRunner(encoder.recipe, self._on_step, gpu))) as twin:
+        self._progress(Progress(f"Loading the model on {gpu}"))
+        with closing(encoder.with_runner(TorchRunner(encoder.recipe, self._progress, gpu))) as twin:
             checked = (each.encode_documents(devices.CHECK_DOCUMENTS) for each in (twin, encoder))
             if fault := devices.disagreement(*checked):
                 raise DeviceError(f"Cannot embed on {gpu}: {fault}.")

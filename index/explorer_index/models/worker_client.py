@@ -20,7 +20,7 @@ from explorer_index.arrays import Floats
 from explorer_index.errors import DeviceError, ModelUnavailableError
 from explorer_index.models.messages import unpack, unpack_error
 from explorer_index.models.recipe import Recipe
-from explorer_index.steps import OnStep
+from explorer_index.progress import OnProgress, Progress
 
 NO_TELEMETRY = {
     "HF_HUB_DISABLE_TELEMETRY": "1",
@@ -32,8 +32,10 @@ NO_TELEMETRY = {
 class Worker:
     """A worker process, started when it is needed. It ends with its input, so with its parent."""
 
-    def __init__(self, on_step: OnStep, if_lost: type[Exception] = ModelUnavailableError) -> None:
-        self._on_step, self._if_lost = on_step, if_lost
+    def __init__(
+        self, progress: OnProgress, if_lost: type[Exception] = ModelUnavailableError
+    ) -> None:
+        self._progress, self._if_lost = progress, if_lost
         self._turn = threading.Lock()
         self._stop: weakref.finalize[..., Worker] | None = None
 
@@ -60,7 +62,7 @@ class Worker:
         while (line := self._process.stdout.readline()).endswith(b"\n"):
             match json.loads(line):
                 case {"step": [task, done, total]}:
-                    self._on_step(task, done, total)
+                    self._progress(Progress(task, done, total))
                 case {"error": error}:
                     raise unpack_error(error)
                 case {"result": result}:
@@ -99,9 +101,9 @@ def _end(process: subprocess.Popen[bytes], log: IO[bytes]) -> None:
 class TorchRunner:
     """Embeds in the worker: on a GPU, or on the CPU for a model that has no faithful export."""
 
-    def __init__(self, recipe: Recipe, on_step: OnStep, gpu: str | None = None) -> None:
+    def __init__(self, recipe: Recipe, progress: OnProgress, gpu: str | None = None) -> None:
         self._job = {"recipe": asdict(recipe), "gpu": gpu}
-        self._worker = Worker(on_step, DeviceError if gpu else ModelUnavailableError)
+        self._worker = Worker(progress, DeviceError if gpu else ModelUnavailableError)
         self._turn = threading.Lock()
         self._failure: DeviceError | None = None
 

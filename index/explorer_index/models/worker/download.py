@@ -12,7 +12,7 @@ from urllib.request import getproxies
 from explorer_index.errors import ModelError, ModelUnavailableError, first_line
 from explorer_index.models.model_cache import folder_revision
 from explorer_index.models.recipe import MODEL_CHOICES, Recipe
-from explorer_index.steps import OnStep
+from explorer_index.progress import OnProgress, Progress
 
 _ANSWER_SECONDS = 5
 # Settings, vocabularies and safetensors: no pickles, no code, no copies for other runtimes.
@@ -20,7 +20,7 @@ _WANTED = ["*.json", "*.safetensors", "*.txt", "*.model"]
 _UNWANTED = ["onnx/*", "openvino/*"]
 
 
-def fetch(model: str, revision: str | None, on_step: OnStep) -> tuple[Path, str]:
+def fetch(model: str, revision: str | None, progress: OnProgress) -> tuple[Path, str]:
     """The folder that holds a model, and its revision."""
     if Path(model).is_absolute():
         return Path(model), _local_revision(Path(model), revision)
@@ -29,7 +29,7 @@ def fetch(model: str, revision: str | None, on_step: OnStep) -> tuple[Path, str]
     from huggingface_hub.errors import HfHubHTTPError
 
     try:
-        folder = _download(model, revision, on_step)
+        folder = _download(model, revision, progress)
     except (HTTPError, OSError, JSONDecodeError) as error:  # a login page is no JSON
         if kept := _already_downloaded(model, revision):
             return kept, kept.name
@@ -45,12 +45,12 @@ def fetch(model: str, revision: str | None, on_step: OnStep) -> tuple[Path, str]
     return folder, folder.name
 
 
-def source_of(recipe: Recipe, on_step: OnStep) -> Path:
+def source_of(recipe: Recipe, progress: OnProgress) -> Path:
     """The folder of a model that has been used before. The hub is asked only if it has gone."""
     kept = None
     if not Path(recipe.model).is_absolute():
         kept = _already_downloaded(recipe.model, recipe.revision)
-    return kept or fetch(recipe.model, recipe.revision, on_step)[0]
+    return kept or fetch(recipe.model, recipe.revision, progress)[0]
 
 
 def model_files(folder: Path) -> Iterator[Path]:
@@ -77,7 +77,7 @@ def _local_revision(folder: Path, expected: str | None) -> str:
     return revision
 
 
-def _download(model: str, revision: str | None, on_step: OnStep) -> Path:
+def _download(model: str, revision: str | None, progress: OnProgress) -> Path:
     from huggingface_hub import model_info, snapshot_download
     from huggingface_hub.utils.tqdm import tqdm
 
@@ -98,7 +98,11 @@ def _download(model: str, revision: str | None, on_step: OnStep) -> Path:
         def display(self, *arguments: Any, **options: Any) -> None:
             if self.unit == "B" and self.total and self.n // 1e6 > Reporting.megabytes:
                 Reporting.megabytes = int(self.n // 1e6)
-                on_step("Downloading the model (MB)", Reporting.megabytes, int(self.total // 1e6))
+                progress(
+                    Progress(
+                        "Downloading the model (MB)", Reporting.megabytes, int(self.total // 1e6)
+                    )
+                )
 
     return Path(
         snapshot_download(

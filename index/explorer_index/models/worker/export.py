@@ -21,7 +21,7 @@ from explorer_index.models.recipe import prefixes
 from explorer_index.models.worker import graph
 from explorer_index.models.worker.reference import Reference
 from explorer_index.models.writing_systems import readable_scripts
-from explorer_index.steps import OnStep
+from explorer_index.progress import OnProgress, Progress
 
 MIN_COSINE = 0.98
 
@@ -35,11 +35,11 @@ _CHECK_TEXTS = [
 ]
 
 
-def export(model: str, revision: str, source: Path, on_step: OnStep) -> ModelCard:
+def export(model: str, revision: str, source: Path, progress: OnProgress) -> ModelCard:
     """Put the model into the cache. It appears there whole or not at all."""
 
     def reached(step: int) -> None:
-        on_step("Preparing the model (once)", step, 4)
+        progress(Progress("Preparing the model (once)", step, 4))
 
     home = model_folder(model)
     home.mkdir(parents=True, exist_ok=True)

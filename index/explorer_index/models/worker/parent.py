@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from explorer_index.models.messages import pack_error
+from explorer_index.progress import Progress
 
 
 class Parent:
@@ -26,8 +27,8 @@ class Parent:
             self._replies.write(json.dumps(message) + "\n")
             self._replies.flush()
 
-    def step(self, task: str, done: int, total: int | None) -> None:
-        self.send(step=[task, done, total])
+    def step(self, step: Progress) -> None:
+        self.send(step=[step.task, step.done, step.total])
 
     def fail(self, error: Exception) -> None:
         self.send(error=pack_error(error))

@@ -18,7 +18,7 @@ from explorer_index.models.model_cache import cache_folder, cached_card
 from explorer_index.models.preparation import Document
 from explorer_index.models.recipe import Recipe
 from explorer_index.models.worker.download import model_files, source_of
-from explorer_index.steps import OnStep
+from explorer_index.progress import OnProgress
 
 _SOURCE = "source"
 
@@ -33,13 +33,13 @@ class Shipment:
     files: dict[str, Any]  # by name, in Ray's object store
 
     @classmethod
-    def of(cls, recipe: Recipe, gpu: str | None, expected: str, on_step: OnStep) -> "Shipment":
+    def of(cls, recipe: Recipe, gpu: str | None, expected: str, progress: OnProgress) -> "Shipment":
         card = cached_card(recipe.model, recipe.revision)
         if card is None:
             raise ModelError("The prepared model has gone from the cache. Run the command again.")
         paths = {path.relative_to(cache_folder()): path for path in card.folder.iterdir()}
         if gpu or card.runtime == "torch":
-            source = source_of(recipe, on_step)
+            source = source_of(recipe, progress)
             paths |= {_SOURCE / path.relative_to(source): path for path in model_files(source)}
         files = {name.as_posix(): ray.put(path.read_bytes()) for name, path in paths.items()}
         return cls(recipe, gpu, expected, files)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from explorer_index.steps import OnStep
+from explorer_index.progress import OnProgress
 from explorer_index.vectors.segments import clustered, flat
 from explorer_index.vectors.segments.segment import Batches, Segment
 
@@ -13,13 +13,15 @@ __all__ = ["CLUSTERED_FROM", "Segment", "open_segment", "write_segment"]
 CLUSTERED_FROM = 65_536
 
 
-def write_segment(folder: Path, size: int, read: Callable[[], Batches], on_step: OnStep) -> None:
+def write_segment(
+    folder: Path, size: int, read: Callable[[], Batches], progress: OnProgress
+) -> None:
     """`read` gives `size` vectors, as often as it is called."""
     folder.mkdir()
     if size < CLUSTERED_FROM:
         flat.write(folder, read())
     else:
-        clustered.write(folder, size, read, on_step)
+        clustered.write(folder, size, read, progress)
 
 
 def open_segment(folder: Path) -> Segment:

@@ -15,7 +15,7 @@ import numpy as np
 
 from explorer_index.arrays import NO_ROWS, Floats, Mask, Rows
 from explorer_index.errors import DamagedIndexError
-from explorer_index.steps import OnStep
+from explorer_index.progress import OnProgress, Progress
 from explorer_index.vectors.segments.segment import (
     ROWS_FILE,
     Batches,
@@ -100,10 +100,10 @@ class ClusteredSegment:
         return centres
 
 
-def write(folder: Path, size: int, read: Callable[[], Batches], on_step: OnStep) -> None:
+def write(folder: Path, size: int, read: Callable[[], Batches], progress: OnProgress) -> None:
     import faiss
 
-    on_step("Clustering vectors", 0, None)
+    progress(Progress("Clustering vectors"))
     clusters = min(round(_CLUSTERS_PER_ROOT * math.sqrt(size)), size // _TRAINED_PER_CLUSTER)
     step = size // (clusters * _TRAINED_PER_CLUSTER)
     training = np.vstack([vectors[::step].copy() for _, vectors in read()])
@@ -120,7 +120,7 @@ def write(folder: Path, size: int, read: Callable[[], Batches], on_step: OnStep)
     for batch_rows, vectors in read():
         index.add(vectors)
         rows.append(batch_rows)
-        on_step("Indexing vectors", index.ntotal, size)
+        progress(Progress("Indexing vectors", index.ntotal, size))
     write_array(folder / ROWS_FILE, np.concatenate(rows))
     # Python opens the file because FAISS cannot open a non-ASCII path on Windows.
     with new_file(folder / FILE) as file:
