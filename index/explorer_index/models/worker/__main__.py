@@ -10,6 +10,7 @@ from explorer_index.models.messages import EXPLAINED, pack
 from explorer_index.models.recipe import Recipe
 from explorer_index.models.worker.download import fetch, source_of
 from explorer_index.models.worker.parent import Parent
+from explorer_index.progress import Progress
 
 signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to deal with
 _parent = Parent()
@@ -18,7 +19,7 @@ _parent = Parent()
 def _export(model: str, revision: str | None) -> dict[str, Any]:
     # Fetching comes before the slow import of torch, so that it can fail quickly.
     folder, revision = fetch(model, revision, _parent.step)
-    _parent.step("Preparing the model (once)", 0, 4)
+    _parent.step(Progress("Preparing the model (once)", 0, 4))
     from explorer_index.models.worker.export import export
 
     return asdict(export(model, revision, folder, _parent.step))

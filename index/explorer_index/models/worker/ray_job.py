@@ -22,6 +22,7 @@ from explorer_index.models.recipe import Recipe
 from explorer_index.models.worker.parent import Parent
 from explorer_index.models.worker.ray_actor import Embed, Shipment
 from explorer_index.models.worker.ray_connection import count
+from explorer_index.progress import Progress
 
 # One prepares texts while the other has the card.
 _ACTORS_PER_GPU = 2
@@ -116,7 +117,7 @@ class RayJob:
         while True:
             time.sleep(_WATCH_SECONDS)
             if not (room := self._room()):
-                self._parent.step("Waiting for a Ray node with room", 0, None)
+                self._parent.step(Progress("Waiting for a Ray node with room"))
             if max(1, room) != self._actors:
                 with self._turn:
                     self._fruitless = 0

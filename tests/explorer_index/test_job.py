@@ -7,8 +7,7 @@ from contextlib import contextmanager
 
 import pytest
 
-from explorer.index import embedding as embed
-from explorer_index.models import machine
+from explorer_index.models import job, machine
 from explorer_index.models.sites import Embedder
 from tests.made_up import checked, paper, papers
 
@@ -25,14 +24,14 @@ def test_batches_may_come_back_in_any_order(library, model, monkeypatch, seed):
 
         yield Embedder(submit, batch_size=chance.randint(1, 5), in_flight=4)
 
-    def wait_for_any(running, return_when, wait=embed.wait):
+    def wait_for_any(running, return_when, wait=job.wait):
         most.append(len(running))
         future, vectors = waiting.pop(chance.randrange(len(waiting)))
         future.set_result(vectors)
         return wait(running, return_when=return_when)
 
     monkeypatch.setattr(machine.ThisMachine, "embedder", embedder)
-    monkeypatch.setattr(embed, "wait", wait_for_any)
+    monkeypatch.setattr(job, "wait", wait_for_any)
     # Different DOIs keep apart the papers that share a text.
     given = [paper(chance.randrange(30), id=f"p{n}", doi=f"10.1000/{n}") for n in range(60)]
     report, texts = library.add(given), len({each["title"] for each in given})
