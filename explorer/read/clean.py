@@ -19,6 +19,9 @@ from explorer.text.cleaning import (
 from explorer.text.identifiers import parse_doi
 from explorer.text.years import year_in
 
+# The version of the cleaning rules. Raise it when they change: stored records are cleaned again.
+CLEANING = 2
+
 _RESERVED_NAMES = frozenset({*STANDARD_FIELDS, *OWN_FIELDS, "fields"})
 _WORD_BOUNDARY = re.compile(r"(?<=[a-z]{3})(?=[A-Z][a-z])")
 _DOI_WITHIN = re.compile(r"10\.\d{4,9}/[^\s,]+(?<![.;])")

@@ -7,15 +7,13 @@ from collections.abc import Callable
 from html.entities import html5
 
 from explorer.text.latex import from_latex
+from explorer.text.notices import without_notice
 
 _LIGATURES = {letters: unicodedata.normalize("NFKC", letters) for letters in "ﬀﬁﬂﬃﬄﬅﬆ"}
 _ODD_CHARACTER = re.compile(
     "\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f-\x9f\xad\u200b\u202a-\u202e\u2060\u2066-\u2069"
     "\ud800-\udfff\ufb00-\ufb06\ufeff\ufffd-\uffff]"
 )
-# UTF-8 that was once read as a Windows code page ("Ã©", "â€™"), or the reverse.
-_TRAIL = "[\\xa0-\\xbfŒ-žƒ–-›€™ˆ˜№Ё-Џё-џҐґ]"
-_MOJIBAKE = re.compile(f"[Â-ÑВ-С]{_TRAIL}|[à-ðа-р]{_TRAIL}{_TRAIL}|[\\x80-\\x9f]")
 
 _ENTITY = re.compile(r"&(?:amp;)*(#\d{1,7};|#[xX][0-9a-fA-F]{1,6};|[A-Za-z]\w{1,30};)")
 _INLINE_TAGS = (
@@ -32,24 +30,12 @@ _TAG = re.compile(
 )
 _ABSTRACT_HEADING = re.compile(r"\s*<(jats:title|title|h\d)>\s*(?:abstract|summary)\W*</\1>", re.I)
 
-_ABSTRACT_LABEL = re.compile(
-    r"(?:arXiv:\S+ Announce Type: \S+ )?"
-    r"(?:(?i:abstract) ?(?:[:：—–]|[.-] )|摘要[:：]"
-    r"|ABSTRACT (?!FROM )|Abstract (?=(?:We|This|The|In|A|An) )) ?"
+# Not the first word of "Abstract–concrete pairs", "ABSTRACT ALGEBRA IS" or "ABSTRACT is a tool".
+_ABSTRACT_LABELS = re.compile(
+    r"(?:(?:arXiv:\S+ Announce Type: \S+ )?"
+    r"(?:(?i:abstract|摘要) ?[:：]|(?i:abstract)(?: ?—| –| ?[.–-] )(?! ?[a-z]+\b)"
+    r"|ABSTRACT (?!FROM |[a-z]+\b)(?=.{0,80}[a-z])|Abstract[ –](?=(?:We|This|The|In|A|An) )) ?)*"
 )
-_COPYRIGHT = re.compile(
-    r"(?:(?<=[.!?。)\]\"”])|^) ?[(\[]?(?:"
-    r"(?:(?:Crown )?Copyright:? ?)?[©Ⓒ]"
-    r"|(?:Crown )?(?i:copyright):? (?:\([Cc]\)|(?:19|20)\d\d\b|of .{1,200}? is the property of)"
-    r"|\([Cc]\) ?(?:19|20)\d\d,? [A-Z]"
-    r"|Psyc(?i:info) Database Record|This article is protected by copyright"
-    r"|ABSTRACT FROM (?:AUTHOR|PUBLISHER)|Published by Elsevier|All rights reserved"
-    r")"
-)
-# Looking for these first spares most abstracts the pattern.
-_COPYRIGHT_HINTS = ("©", "Ⓒ", "opyright", "c) ", "C) ", "Psyc", "ACT FROM", "Elsevier", "reserved")
-# EBSCO's notice, the longest in use, has about 600 characters.
-_LONGEST_NOTICE = 800
 _FILLER = re.compile(
     r"\W*(?:no abstract(?: is| was)?(?: available| provided| found| given)?(?: for this \w+)?"
     r"|abstract(?: is)?(?: not available| unavailable| missing| not provided| not found)?"
@@ -65,10 +51,10 @@ _MAX_ROUNDS = 12
 def clean_characters(text: str) -> str:
     """Valid, composed characters on one line."""
     if not (text.isascii() and text.isprintable()):
-        if _MOJIBAKE.search(text):
-            import ftfy
+        if not text.isascii():
+            from ftfy import fix_encoding
 
-            text = ftfy.fix_encoding(text)
+            text = fix_encoding(text)
         if _ODD_CHARACTER.search(text):
             text = _ODD_CHARACTER.sub(lambda odd: _LIGATURES.get(odd[0], ""), text)
         text = unicodedata.normalize("NFC", text)
@@ -126,27 +112,34 @@ def _character(entity: re.Match[str]) -> str:
 def _without_tags(text: str) -> str:
     if heading := _ABSTRACT_HEADING.match(text):
         text = text[heading.end() :]
-    closed = set(re.findall(r"</(\w)>", text.lower()))
+    lower = text.lower()
+    paired = set(re.findall(r"<(\w+)", lower)) & set(re.findall(r"</(\w+)", lower))
 
     def replacement(tag: re.Match[str]) -> str:
-        name = tag[0].strip("<>").lower()
-        # "a<b>c" and a mean "<u>" are maths: as tags they would be closed.
-        is_paragraph = name == "p" and not text[tag.start() - 1 : tag.start()].isalnum()
-        if len(name) == 1 and name not in closed and not is_paragraph:
+        if _is_meant_as_text(tag, paired):
             return tag[0]
         return " " if tag["block"] else ""
 
     return _TAG.sub(replacement, text)
 
 
+def _is_meant_as_text(tag: re.Match[str], paired: set[str]) -> bool:
+    """Whether it is a word, as in "the <div> element", or maths, as in "a<b>c"."""
+    name = tag[0].lstrip("</").rstrip(">").lower()
+    before = tag.string[max(0, tag.start() - 2) : tag.start()]
+    after = tag.string[tag.end() : tag.end() + 2]
+    if not name.isalnum():  # it has attributes or a namespace
+        return False
+    if tag["block"] and re.fullmatch("[a-z,] ", before) and re.match(" [a-z]|[.,;)]", after):
+        return True
+    needs_no_end = name in ("br", "li") or (name == "p" and not before[-1:].isalnum())
+    # A text that was cut short leaves a tag without its partner too, but that one touches a word.
+    stands_alone = bool(before) and not (before[-1].isalnum() or before[-1] in ".>")
+    is_letter = len(tag[0]) == len("<b>")
+    return not (name in paired or needs_no_end) and (
+        is_letter or (stands_alone and not after[:1].isalnum())
+    )
+
+
 def _without_boilerplate(text: str) -> str:
-    if label := _ABSTRACT_LABEL.match(text):
-        text = text[label.end() :]
-    start = max(0, len(text) - _LONGEST_NOTICE)
-    tail = text[start:]
-    if any(hint in tail for hint in _COPYRIGHT_HINTS):
-        for notice in _COPYRIGHT.finditer(text, start):
-            # A notice that opens a longer text is followed by the abstract itself.
-            if notice.start() or len(text) < 120 or "is the property of" in text:
-                return text[: notice.start()]
-    return text
+    return without_notice(_ABSTRACT_LABELS.sub("", text, count=1))

@@ -26,10 +26,13 @@ _SYMBOLS = {
     "guillemotleft": "«", "guillemotright": "»",
 }  # fmt: skip
 # These change how the text after them looks, and say nothing themselves.
+_SWITCH = re.compile(
+    "em|it|bf|sc|sl|tt|rm|sf|(?:it|sc|up)shape|bfseries|small|large|relax|protect|noindent|xspace"
+)
+# These do so for their argument. In prose that gives none, the command is what is spoken of.
 _STYLE = re.compile(
     "text(?:bf|it|sc|sf|sl|tt|rm|up|md|normal|subscript|superscript)?|emph|underline|[mh]box|url"
-    "|mkbib(?:emph|italic|bold)|NoCaseChange|em|it|bf|sc|sl|tt|rm|sf|(?:it|sc|up)shape|bfseries"
-    "|small|large|relax|protect|noindent|xspace"
+    "|mkbib(?:emph|italic|bold)|NoCaseChange"
 )
 _ESCAPES = {character: character for character in "%&#_$"}
 # Only in a LaTeX source are these sure to be markup. In prose "~5 mm" means about five.
@@ -101,7 +104,9 @@ def _plain(token: re.Match[str], is_source: bool) -> str | None:
         accented = unicodedata.normalize("NFC", letter + _ACCENTS[token["accent"]])
         return accented if len(accented) == 1 or is_source else None
     if command := token["command"]:
-        if _STYLE.fullmatch(command):
+        if _SWITCH.fullmatch(command) or (
+            _STYLE.fullmatch(command) and (is_source or not _stands_as_word(token))
+        ):
             return ""
         # TeX swallows the space after a command, which is meant only after a letter such as \ss.
         space = " " if token[0].endswith(" ") and len(command) > 2 and not is_source else ""
@@ -109,3 +114,8 @@ def _plain(token: re.Match[str], is_source: bool) -> str | None:
     if token[0][0] == "\\" and token[0][1:] in _ESCAPES:
         return token[0][1:]
     return _SOURCE_MARKUP.get(token[0]) if is_source else None
+
+
+def _stands_as_word(command: re.Match[str]) -> bool:
+    text, (start, end) = command.string, command.span()
+    return text[start - 1 : start] == " " and bool(re.match("[a-z.,;)]", text[end : end + 1]))

@@ -47,6 +47,66 @@ def test_meaning_survives(text):
     assert clean_abstract(text) == text
 
 
+@pytest.mark.parametrize(
+    "notice",
+    [
+        "© 2020",
+        "(c) 2020 Roof B.V. All rights reserved.",
+        "Crown Copyright © 2020 Published by Roof Ltd.",
+        "© 2020 The Author(s). Roofs published by Slate, Inc. on behalf of the Moss Society.",
+        "© 2020 Quill et al. This work is distributed under the Open Roof License "
+        "(https://x.org/by/4.0), which permits any use.",
+        "© 2020 Slate, Inc. J Roof Res 12: 34-56, 2020.",
+        "All rights reserved. For permissions, please email: desk@x.org.",
+        "[ABSTRACT FROM AUTHOR] Copyright of Roofs is the property of Slate, Inc. and may not be "
+        "copied by anyone. Users may print this article.",
+    ],
+)
+def test_a_notice_goes_only_where_nothing_follows_it(notice):
+    followed = f"It grows. {notice} We ask why."
+
+    assert (
+        clean_abstract(f"It (a) grows and (b) spreads. {notice}") == "It (a) grows and (b) spreads."
+    )
+    assert clean_abstract(notice) == ""
+    assert clean_abstract(followed) == followed
+    assert clean_abstract(f"{followed} {notice}") == followed
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'Publishers print "All rights reserved" on every page. We ask why.',
+        'Every page says "All rights reserved".',
+        'The stamp reads "Mine. All rights reserved."',
+        "Marks differ. © signs are the oldest.",
+        "Pages bear a line, e.g. © 2020 Roof Press.",
+        "Pages bear a line (Roofs. © 2020 Roof Press).",
+        "We count the sign (a circled c) ©.",
+        "Laws differ. Copyright 1976 permits any use of the original work.",
+        "Copyright of a thesis is the property of its author, we argue.",
+        "We read one journal. Published by Elsevier, it lists roofs.",
+        "We read one field. PsycINFO Database Records often lack it.",
+        "All rights reserved by states are listed.",
+        "We asked (a) 90 Danes. (b) 80 Finns. (c) 2000 Swedes.",
+        "LAWS DIFFER. COPYRIGHT 1976 WAS THE FIRST.",
+        "It grows. © 2020 Roof Ltd. Trial Registration: NCT01.",
+        "It grows. © 2020 Roof Press. Moss, Slate, Wales.",
+        "It grows. © 2020 Roof Press. 苔藓生长很快。",
+        "© 2020 Roof Press. Moss grows.",
+        "Abstract–concrete pairs are recalled best.",
+        "Abstract- and concrete-word lists differ.",
+        "ABSTRACT INTERPRETATION FINDS FAULTS.",
+        "ABSTRACT is a tool for roofs.",
+        "Pages nest <div> and <span>, end with </div> and lack a <title>.",
+        "The mean momentum <p> grows, as does use of the <br> tag.",
+        r"Writers prefer \emph to \textit, and forget \url.",
+    ],
+)
+def test_prose_that_resembles_boilerplate_keeps_every_word(text):
+    assert clean_abstract(text) == text
+
+
 PIECES = [
     *"\\{}$<>/&;' \ne\u0301\u200bÃ©",
     "amp;",
@@ -56,6 +116,9 @@ PIECES = [
     r"\emph",
     "Abstract: ",
     ". © 2020",
+    " All rights reserved",
+    " <div> ",
+    "<p>",
 ]
 
 

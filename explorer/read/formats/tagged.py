@@ -10,7 +10,6 @@ from explorer.read.formats.limits import MAX_RECORD_CHARACTERS, TOO_LARGE
 from explorer.read.formats.tagged_dialects import TAGGED_DIALECTS, TaggedDialect
 from explorer.read.record import Broken, Entry, Record
 from explorer.text.author_lists import split_authors
-from explorer.text.cleaning import clean_abstract
 from explorer.text.identifiers import parse_doi
 
 _FILE_TAGS = ("FN", "VR", "EF")
@@ -103,9 +102,8 @@ def _fields(values: dict[str, list[str]], dialect: TaggedDialect) -> dict[str, o
     }
     if len(titles := lists.get("title", [])) > 1:
         fields |= {"title": titles[0], "other_titles": titles[1:]}
-    if len(abstracts := lists.get("abstract", [])) > 1:
-        # EBSCO's second abstract is a copyright notice.
-        fields["abstract"] = " ".join(filter(clean_abstract, abstracts))
+    if "abstract" in lists:
+        fields["abstract"] = " ".join(lists["abstract"])
     if "authors" in lists:
         fields["authors"] = [
             name
