@@ -37,7 +37,7 @@ def main() -> None:
         with subprocess.Popen(line, stdout=subprocess.PIPE, text=True) as server:
             try:
                 assert server.stdout
-                photograph(server.stdout.readline())
+                photograph(server.stdout.readline().strip())
             finally:
                 server.terminate()
     print(f"Wrote {PICTURE}: {PICTURE.stat().st_size // 1000} KB")

@@ -1,5 +1,8 @@
 """`serve`: the library in a browser."""
 
+import signal
+import sys
+from contextlib import nullcontext
 from typing import Annotated
 
 import typer
@@ -19,14 +22,17 @@ def serve(
     no_browser: Annotated[bool, typer.Option("--no-browser", help="Open no browser.")] = False,
     library: options.LibraryFolder = None,
 ) -> None:
-    """Explore the library in a browser. Only this machine can reach the page.
+    """Explore the library in a browser.
+
+    Only this machine can reach it, and only with the token in the address that is printed. Scripts
+    send the header "Authorization: Bearer TOKEN". To choose the token, set PAPER_EXPLORER_TOKEN.
 
     \b
     Examples:
       paper-explorer serve
       paper-explorer serve --port 9000 --no-browser
     """
-    from explorer.web import server
+    from explorer.web import guards, server
 
     is_starting = True
 
@@ -40,17 +46,18 @@ def serve(
         server.listen(port) as listener,
         Library(named, progress=show_progress) as served,
     ):
+        token = guards.chosen_token()
         notes = server.warm_up(served)
         is_starting = False
         run.progress.clear()
         for note in notes:
             tell(note, style="yellow")
-        address = server.address_of(listener)
+        address = server.address_of(listener, token)
+        signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))  # so that it tidies up
         typer.echo(address)
-        tell("The page is at this address. Ctrl-C stops it.")
-        if not no_browser:
-            server.open_in_browser(address)
+        tell("The page is at this address. Keep its token to yourself. Ctrl-C stops it.")
         try:
-            server.run(served, listener)
+            with nullcontext() if no_browser else server.opened_in_browser(address):
+                server.run(served, listener, token)
         except KeyboardInterrupt:
             raise typer.Exit(130) from None

@@ -23,7 +23,7 @@ def open_export(path: str | Path, format: str) -> Iterator[TextIO]:  # noqa: A00
         else:
             with (
                 _replacing(Path(os.path.realpath(path))) as unfinished,
-                unfinished.open("x", encoding=encoding, newline=newline) as stream,
+                unfinished.open("w", encoding=encoding, newline=newline) as stream,
             ):
                 yield stream
                 stream.flush()
@@ -48,12 +48,14 @@ def _is_stream(path: Path) -> bool:
 
 @contextmanager
 def _replacing(target: Path) -> Iterator[Path]:
-    """A free name beside `target`, which takes its place if the block succeeds."""
+    """A new file beside `target`, which takes its place if the block succeeds."""
     if target.exists() and not os.access(target, os.W_OK):
         # A rename would get past the protection that the user gave the file.
         raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
     unfinished = target.with_name(f".paper-explorer-{os.urandom(6).hex()}.tmp")
     try:
+        # What replaces a private file must be private from its first byte.
+        unfinished.touch(0o600 if target.exists() else 0o666, exist_ok=False)
         yield unfinished
         if target.exists():
             shutil.copymode(target, unfinished)

@@ -24,8 +24,8 @@ from explorer.web.replies import failure, json_reply, reply_to_error
 Handler = Callable[[Library, Asked], object]
 
 
-def create_app(library: Library) -> ASGIApp:
-    map_job = MapJob(library)
+def create_app(library: Library, token: str) -> ASGIApp:
+    map_job, files = MapJob(library), assets()
     # More threads would only take turns at the interpreter, and each holds on to memory.
     quick, slow = anyio.CapacityLimiter(3), anyio.CapacityLimiter(2)
 
@@ -63,10 +63,11 @@ def create_app(library: Library) -> ASGIApp:
         route("POST", "/page/cite", page_api.cite, slow),
         route("POST", "/page/export", page_api.export, slow),
         # Every file has a route of its own, so no request is ever turned into a path.
-        *(Route(path, partial(_send, asset)) for path, asset in assets().items()),
+        *(Route(path, partial(_send, asset)) for path, asset in files.items()),
     ]
     handlers = dict.fromkeys((HTTPException, ExplorerError, Exception), reply_to_error)
-    return Guarded(Starlette(routes=routes, exception_handlers=handlers, lifespan=lifespan))
+    app = Starlette(routes=routes, exception_handlers=handlers, lifespan=lifespan)
+    return Guarded(app, token, public=files)
 
 
 async def _send(asset: Asset, _: Request) -> Response:

@@ -1,13 +1,34 @@
-"""Keeps other sites' pages out. Any page that the user visits may send requests to 127.0.0.1."""
+"""Keeps out all but the user. Any account on this machine, and any page that the user visits, may
+send requests to 127.0.0.1.
 
+The token travels only in a header. A cookie would go to every port of the host, and so to servers
+that other accounts run.
+"""
+
+import html
+import os
 import re
+import secrets
+from collections.abc import Container
+from string import Template
 
-from starlette.datastructures import Headers, MutableHeaders
+from starlette.datastructures import MutableHeaders
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from explorer.errors import UsageError
 from explorer.web import limits
+from explorer.web.assets import read
 from explorer.web.replies import failure
 
+_TOKEN_SETTING = "PAPER_EXPLORER_TOKEN"
+_FIT_TOKEN = re.compile(r"[A-Za-z0-9._~+/=-]{16,1000}")  # fits a header, and cannot be guessed
+_NO_TOKEN = (
+    "The token is missing or out of date. In a browser, open the whole address that "
+    "paper-explorer serve printed when it last started. In a script, send that address's token "
+    'as the header "Authorization: Bearer TOKEN".'
+)
 # Any port, so that a tunnel such as `ssh -L` works.
 _OUR_HOST = re.compile(r"(127\.0\.0\.1|localhost|\[::1\])(:\d{1,5})?", re.IGNORECASE)
 _HEADERS = {
@@ -25,11 +46,24 @@ _HEADERS = {
 }
 
 
-class Guarded:
-    """Wraps the whole application, so that even its answer to a crash has the headers."""
+def chosen_token() -> str:
+    token = os.environ.get(_TOKEN_SETTING) or secrets.token_hex(24)
+    if not _FIT_TOKEN.fullmatch(token):
+        raise UsageError(
+            f"{_TOKEN_SETTING} must have 16 to 1,000 characters, each a letter, a digit or one of "
+            "-._~+/= so that a header can hold it. Change it, or unset it to get a random one."
+        )
+    return token
 
-    def __init__(self, app: ASGIApp) -> None:
-        self._app = app
+
+class Guarded:
+    """Wraps the whole application, so that even its answer to a crash has the headers.
+
+    Every path needs the token, except the `public` ones, which tell nothing of the library.
+    """
+
+    def __init__(self, app: ASGIApp, token: str, public: Container[str]) -> None:
+        self._app, self._token, self._public = app, token, public
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_with_headers(message: Message) -> None:
@@ -37,20 +71,39 @@ class Guarded:
                 MutableHeaders(scope=message).update(_HEADERS)
             await send(message)
 
-        refusal = _refusal(scope) if scope["type"] == "http" else None
+        refusal = None
+        if scope["type"] == "http":
+            request = Request(scope)
+            refusal = _refuse_other_sites(request) or self._refuse_other_accounts(request)
         await (refusal or self._app)(scope, receive, send_with_headers)
 
+    def _refuse_other_accounts(self, request: Request) -> Response | None:
+        path = request.scope["path"]
+        if path == "/" and not self._is_token(request.query_params.get("token", self._token)):
+            return RedirectResponse("/", 303)  # or the page would drop a good token for this one
+        scheme, _, given = request.headers.get("authorization", "").partition(" ")
+        if path in self._public or (scheme.lower() == "bearer" and self._is_token(given.strip())):
+            return None
+        challenge = {"WWW-Authenticate": "Bearer"}
+        if "text/html" in request.headers.get("accept", ""):
+            page = Template(read("locked.html")).substitute(message=html.escape(_NO_TOKEN))
+            return HTMLResponse(page, 401, challenge)
+        return failure(_NO_TOKEN, 401, challenge)
 
-def _refusal(scope: Scope) -> ASGIApp | None:
-    headers = Headers(scope=scope)
+    def _is_token(self, given: str) -> bool:
+        return secrets.compare_digest(given.encode(), self._token.encode())
+
+
+def _refuse_other_sites(request: Request) -> Response | None:
+    headers, path = request.headers, request.scope["path"]
     host = headers.get("host", "")
     if not _OUR_HOST.fullmatch(host):  # a stranger's name can be made to point at this machine
         return failure("This server answers only to 127.0.0.1 and localhost.", 403)
     has_other_origin = headers.get("origin") not in (None, f"http://{host}")
     is_foreign = has_other_origin or headers.get("sec-fetch-site") in ("cross-site", "same-site")
-    is_link_to_page = scope["path"] == "/" and headers.get("sec-fetch-dest") == "document"
+    is_link_to_page = path == "/" and headers.get("sec-fetch-dest") == "document"
     if is_foreign and not is_link_to_page:
         return failure("This server does not answer other sites' pages.", 403)
-    if len(scope["path"]) + len(scope["query_string"]) > limits.ADDRESS_BYTES:
+    if len(path) + len(request.scope["query_string"]) > limits.ADDRESS_BYTES:
         return failure(f"The address is over {limits.ADDRESS_BYTES:,} bytes. Send less.", 414)
     return None

@@ -3,8 +3,13 @@
 import errno
 import os
 import socket
+import tempfile
 import threading
 import webbrowser
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from urllib.parse import urlencode
 
 import uvicorn
 
@@ -14,6 +19,8 @@ from explorer.web import limits
 from explorer.web.app import create_app
 
 _LOOPBACK = "127.0.0.1"
+_REDIRECT = """<!doctype html><meta http-equiv="refresh" content="0;url={0}">
+<a href="{0}">Open Paper Explorer</a>"""
 
 
 def listen(port: int) -> socket.socket:
@@ -37,8 +44,8 @@ def listen(port: int) -> socket.socket:
     return listener
 
 
-def address_of(listener: socket.socket) -> str:
-    return f"http://{_LOOPBACK}:{listener.getsockname()[1]}/"
+def address_of(listener: socket.socket, token: str) -> str:
+    return f"http://{_LOOPBACK}:{listener.getsockname()[1]}/?{urlencode({'token': token})}"
 
 
 def warm_up(library: Library) -> list[str]:
@@ -47,15 +54,21 @@ def warm_up(library: Library) -> list[str]:
     return library.search(first[0].label, literal=True).notes if first else first.notes
 
 
-def open_in_browser(address: str) -> None:
-    # Some browsers return only when they are closed.
-    threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+@contextmanager
+def opened_in_browser(address: str) -> Iterator[None]:
+    """By way of a private file, since every account can read the browser's command line."""
+    with tempfile.TemporaryDirectory(prefix="paper-explorer-", ignore_cleanup_errors=True) as name:
+        page = Path(name, "open.html")
+        page.write_text(_REDIRECT.format(address), encoding="utf-8")
+        # Some browsers return only when they are closed.
+        threading.Thread(target=webbrowser.open, args=[page.as_uri()], daemon=True).start()
+        yield
 
 
-def run(library: Library, listener: socket.socket) -> None:
+def run(library: Library, listener: socket.socket, token: str) -> None:
     """Answer until Ctrl-C, which is raised again here once the server has stopped."""
     config = uvicorn.Config(
-        create_app(library),
+        create_app(library, token),
         log_level="error",
         access_log=False,
         server_header=False,

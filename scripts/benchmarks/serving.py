@@ -3,6 +3,8 @@
 import csv
 import http.client
 import json
+import os
+import secrets
 import statistics
 import subprocess
 import sys
@@ -23,13 +25,17 @@ MOST_RATIO = 1.5
 MOST_GROWTH = 0.03  # of resident memory, which wavers by about this much
 CLIENTS = 16
 ROUNDS = 3
+TOKEN = secrets.token_hex()
 
 
 @contextmanager
 def served(library: Library) -> Iterator[tuple[str, psutil.Process]]:
     line = ["serve", "--library", str(library.path), "--port", "0", "--no-browser"]
     with subprocess.Popen(
-        [sys.executable, "-m", "explorer", *line], stdout=subprocess.PIPE, text=True
+        [sys.executable, "-m", "explorer", *line],
+        stdout=subprocess.PIPE,
+        text=True,
+        env=os.environ | {"PAPER_EXPLORER_TOKEN": TOKEN},
     ) as process:
         try:
             assert process.stdout
@@ -41,7 +47,8 @@ def served(library: Library) -> Iterator[tuple[str, psutil.Process]]:
 
 
 def get(connection: http.client.HTTPConnection, query: str) -> bytes:
-    connection.request("GET", f"/api/search?{urlencode({'q': query})}")
+    headers = {"Authorization": f"Bearer {TOKEN}"}
+    connection.request("GET", f"/api/search?{urlencode({'q': query})}", headers=headers)
     response = connection.getresponse()
     body = response.read()
     if response.status != 200:

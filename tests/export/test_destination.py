@@ -74,6 +74,13 @@ def test_a_link_stays_a_link_and_a_private_file_private(tmp_path):
 
 
 @posix_only
+def test_what_replaces_a_private_file_is_private_while_it_is_written(tmp_path):
+    (tmp_path / "target").touch(mode=0o600)
+    with open_export(tmp_path / "target", "jsonl"):
+        assert [stat.S_IMODE(path.stat().st_mode) for path in tmp_path.iterdir()] == [0o600] * 2
+
+
+@posix_only
 def test_a_pipe_is_written_straight(tmp_path):
     pipe = tmp_path / "pipe"
     os.mkfifo(pipe)

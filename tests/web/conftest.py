@@ -57,7 +57,8 @@ def window():
         pytest.skip("there is no Chromium on PATH")
     sync_api.expect.set_options(timeout=40_000)
     with sync_api.sync_playwright() as playwright:
-        opened = playwright.chromium.launch(executable_path=program, args=QUIET_BROWSER).new_page()
+        browser = playwright.chromium.launch(executable_path=program, args=QUIET_BROWSER)
+        opened = browser.new_context().new_page()
         opened.set_default_timeout(60_000)
         yield opened
 
@@ -99,6 +100,6 @@ def tab(window):
 @pytest.fixture
 def page(tab, server):
     """The page, once its map is drawn."""
-    tab.goto(str(server.base_url))
+    tab.goto(server.address)
     tab.wait_for_selector(".drawn")
     return tab

@@ -41,17 +41,19 @@ def shared_papers():
 
 
 @contextmanager
-def serving(folder, env=None):
-    """A client of a server on `folder`, with the server's process as `.process`."""
+def serving(folder, env=None, options=("--port=0", "--no-browser")):
+    """A client of a server on `folder`, which also has its `process`, `address` and `token`."""
     named = ["--library", folder] if folder else []
-    line = [sys.executable, "-m", "tests.fake_model", "serve", *named, "--port=0", "--no-browser"]
+    line = [sys.executable, "-m", "tests.fake_model", "serve", *named, *options]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "encoding": "utf-8"}
     with subprocess.Popen(line, cwd=ROOT, env=os.environ | (env or {}), **pipes) as process:
         try:
             address = process.stdout.readline().strip()
             assert address, process.stderr.read()
-            with httpx2.Client(base_url=address, trust_env=False, timeout=120) as client:
-                client.process = process
+            token, root = httpx2.URL(address).params["token"], address.partition("?")[0]
+            key = {"Authorization": f"Bearer {token}"}
+            with httpx2.Client(base_url=root, headers=key, trust_env=False, timeout=120) as client:
+                client.process, client.address, client.token = process, address, token
                 yield client
         finally:
             process.send_signal(signal.SIGTERM)

@@ -183,7 +183,7 @@ def test_topics_filter_even_where_they_cannot_be_saved(tab, server, shared):
 
     topic = shared.topics()[0]
     tab.route("**/page/map", unsaved)
-    tab.goto(str(server.base_url))
+    tab.goto(server.address)
     tab.wait_for_selector(".drawn")
     with tab.expect_request("**/page/list") as sent:
         tab.locator(".welcome button").first.click()
@@ -194,7 +194,7 @@ def test_topics_filter_even_where_they_cannot_be_saved(tab, server, shared):
 def test_the_page_works_while_the_map_is_computed_or_has_failed(tab, server, shared):
     status = {"progress": {"task": "Laying out the map", "done": 3, "total": 9}}
     tab.route("**/page/map", lambda route: route.fulfill(json=status))
-    tab.goto(str(server.base_url))
+    tab.goto(server.address)
     expect(tab.get_by_role("progressbar")).to_have_attribute("value", "3")
     search(tab, shared, QUERY)
 
@@ -215,7 +215,7 @@ def test_what_is_only_sampled_of_a_large_library_is_said(tab, server):
         route.fulfill(json=answer)
 
     tab.route(re.compile("/page/(map|facets)$"), as_if_large)
-    tab.goto(f"{server.base_url}#where=year%3D2025")
+    tab.goto(f"{server.address}#where=year%3D2025")
     expect(tab.locator("#map-status")).to_have_text("The map shows a sample.")
     expect(tab.locator("#applied .count")).to_contain_text("900,000 of")
     tab.locator("#facets button").first.click()
@@ -288,7 +288,7 @@ def test_at_phone_width_in_the_dark(page, shared):
 
 def test_the_page_catches_up_with_another_process(tab, copy):
     with serving(copy.path) as server:
-        tab.goto(f"{server.base_url}#q=marmalade")
+        tab.goto(f"{server.address}#q=marmalade")
         tab.wait_for_selector(".drawn")
         copy.remove("maths")
         copy.add([{"id": "new", "title": "Marmalade from quinces"}])

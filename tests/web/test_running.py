@@ -74,7 +74,8 @@ def test_searches_and_ctrl_c_do_not_wait_for_the_map(copy, tmp_path):
         '    print(\'{"progress":{"task":"Stuck"}}\', flush=True)\n'
         "    time.sleep(300)\n"
     )
-    with serving(copy.path, {"PYTHONPATH": str(tmp_path)}) as server:
+    search_path = os.pathsep.join([str(tmp_path), *sys.path])
+    with serving(copy.path, {"PYTHONPATH": search_path}) as server:
         while server.post("/page/map", json={"version": "1"}).json()["progress"]["task"] != "Stuck":
             time.sleep(0.05)
         assert ids_of(server.get("/api/search?q=walrus"))[0] == "hostile"

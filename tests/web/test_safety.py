@@ -57,7 +57,7 @@ def test_every_answer_has_the_policy(server, address):
 @pytest.mark.parametrize("path", ["/static/../app.py", "/static/%2e%2e/biome.json", "/static/"])
 def test_no_file_is_served_by_its_path(server, path):
     connection = http.client.HTTPConnection(server.base_url.host, server.base_url.port)
-    connection.request("GET", path)  # as it is written: httpx would tidy the dots away
+    connection.request("GET", path, headers=server.headers)  # httpx would tidy the dots away
     assert connection.getresponse().status == 404
     connection.close()
 

@@ -1,18 +1,40 @@
-// Talking to the server.
+// Talking to the server, which answers only with the token from the address that it printed.
+
+import { byId, element, fill } from "../dom.js";
 
 const UNREACHABLE =
   "The server does not answer. If it was stopped, start it again: paper-explorer serve";
 
+// The storage belongs to this port alone, and serves reloads, bookmarks and other tabs.
+const printed = new URLSearchParams(location.search).get("token");
+if (printed) {
+  localStorage.setItem("token", printed);
+  history.replaceState(null, "", `/${location.hash}`);
+}
+addEventListener("storage", ({ key }) => {
+  if (key === "token" && !byId("locked").hidden) location.reload();
+});
+
 export async function post(route, body, signal) {
-  const headers = { "Content-Type": "application/json" };
+  const headers = {
+    Authorization: `Bearer ${localStorage.getItem("token")}`,
+    "Content-Type": "application/json",
+  };
   const request = { method: "POST", headers, body: JSON.stringify(body), signal };
   const response = await fetch(`/page/${route}`, request).catch(() => {
     throw new Error(UNREACHABLE);
   });
-  if (!response.ok) throw new Error((await response.json()).error);
-  return response;
+  if (response.ok) return response;
+  const { error } = await response.json();
+  if (response.status === 401) showLocked(error);
+  throw new Error(error);
 }
 
 export async function ask(route, body, signal) {
   return (await post(route, body, signal)).json();
+}
+
+function showLocked(message) {
+  const heading = element("h2", {}, "This library is private");
+  fill(byId("locked"), heading, element("p", { class: "lead" }, message)).hidden = false;
 }
