@@ -38,7 +38,5 @@ def readable(text: str) -> str:
     """Text from a command line or a file name, which a C locale leaves as undecoded bytes."""
     if text.isascii():
         return text
-    try:
-        return text.encode(errors="surrogateescape").decode(errors="replace")
-    except UnicodeEncodeError:
-        return text.encode(errors="replace").decode()
+    undecoded = re.sub("[\ud800-\udc7f\udd00-\udfff]", "?", text)  # these stand for no byte
+    return undecoded.encode(errors="surrogateescape").decode(errors="replace")

@@ -1,9 +1,12 @@
 """Small phrases for messages."""
 
+import re
 import shlex
 from collections.abc import Iterable
+from pathlib import PurePath
 
 EMPTY_LIBRARY = "The library is empty. Add papers with: paper-explorer add FILE"
+_OPTION = re.compile(r"--[a-z][a-z-]*(?:=.*)?|-[a-z]?", re.S)
 
 
 def counted(count: int, noun: str) -> str:
@@ -15,8 +18,45 @@ def quoted(words: Iterable[str]) -> str:
 
 
 def command(*words: object) -> str:
-    """A command to suggest, safe to paste whatever the user's words in it hold."""
-    return shlex.join(["paper-explorer", *map(str, words)])
+    """A command to suggest, safe to paste whatever the user's words in it hold.
+
+    A user's word may be spelt exactly like an option, so give a file as a `Path`, and an id that
+    starts with a dash after "--".
+    """
+    front: list[str] = []
+    operands: list[str] = []  # they go after "--"
+    remaining = map(_undashed, words)
+    for word in remaining:
+        if word == "--":
+            operands += remaining
+        elif not word.startswith("-") or _OPTION.fullmatch(word):
+            front.append(word)
+        elif front and re.fullmatch("--[a-z-]+", front[-1]):
+            front[-1] += f"={word}"
+        else:
+            operands.append(word)
+    ordered = [*front, "--", *operands] if operands else front
+    return " ".join(["paper-explorer", *map(shell_word, ordered)])
+
+
+def shell_word(word: object) -> str:
+    """One argument, quoted for the shell. What a terminal would act on or hide is spelt out."""
+    text = _undashed(word)
+    if text.isprintable():
+        return shlex.quote(text)
+    return f"$'{''.join(map(_escaped, text))}'"
+
+
+def _undashed(word: object) -> str:
+    return f"./{word}" if isinstance(word, PurePath) and str(word)[0] == "-" else str(word)
+
+
+def _escaped(character: str) -> str:
+    if character.isprintable() and character not in "\\'":
+        return character
+    # A byte of a file name that is no valid text arrives as one of these surrogates.
+    errors = "surrogateescape" if "\udc80" <= character <= "\udcff" else "replace"
+    return "".join(f"\\{byte:03o}" for byte in character.encode(errors=errors))
 
 
 def unreadable_script(script: str, subject: str) -> str:

@@ -15,7 +15,6 @@ from explorer.text.decoding import encoding_of
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 _FENCE = re.compile(r"^```\w*$", re.M)
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0e-\x1a]")
-_SAMPLE_BYTES = 1 << 22
 _HEAD_CHARACTERS = 1 << 17
 
 
@@ -107,14 +106,9 @@ def decoded(document: Document, encoding: str | None) -> Iterator[TextDocument]:
 
 
 def _encoding_of(document: Document) -> str:
-    sample = document.stream.read(_SAMPLE_BYTES)
+    encoding = encoding_of(document.stream)
     document.stream.seek(0)
-    if len(sample) == _SAMPLE_BYTES:
-        # End on a whole character: in all these encodings, an aligned byte below "0" ends one.
-        ends = (end for end in range(_SAMPLE_BYTES, 0, -4) if sample[end - 1] < ord("0"))
-        sample = sample[: next(ends, None)]
-    encoding = encoding_of(sample)
-    if encoding is None and b"\0" in sample:
+    if encoding is None and b"\0" in document.stream.read(_HEAD_CHARACTERS):
         raise _binary(document)
     if encoding is None:
         raise SourceError(

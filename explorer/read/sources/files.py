@@ -1,5 +1,6 @@
 """Files, pipes and standard input."""
 
+import errno
 import shutil
 import sys
 import tempfile
@@ -48,7 +49,10 @@ def explaining_failures(place: str) -> Iterator[None]:
         raise SourceError(f"{place} is gone. Put it back, or add it from its new place.") from error
     except OSError as error:
         cause = error.strerror or error
-        raise SourceError(f"Cannot read {place}: {cause}. Check it and try again.") from error
+        # Pipes and large text files pass through a temporary file.
+        is_full = error.errno in (errno.ENOSPC, errno.EDQUOT)
+        fix = "Set TMPDIR to a folder with room for it" if is_full else "Check it and try again"
+        raise SourceError(f"Cannot read {place}: {cause}. {fix}.") from error
 
 
 def _read_unseekable(stream: BinaryIO, source: Source) -> Iterator[Entry]:

@@ -18,6 +18,7 @@ from explorer.read.sources.clutter import (
 from explorer.read.sources.files import explaining_failures, read_path
 from explorer.read.sources.paths import path_to_text, text_to_path
 from explorer.read.sources.source import ReadOptions, Source
+from explorer.text.wording import command
 from explorer_index.progress import OnProgress, Progress
 
 _ENTRIES_TO_JUDGE_BY = 50
@@ -28,7 +29,8 @@ def read_folder(source: Source, progress: OnProgress) -> Iterator[Entry]:
     root = text_to_path(source.location)
     if (root / "library.db").is_file():
         raise SourceError(
-            f"{source.location} is a paper-explorer library, not a source. Open it with --library."
+            f"{source.location} is a paper-explorer library, not a source. "
+            f"Open it with --library, as in: {command('info', '--library', root)}"
         )
     with explaining_failures(source.location):
         found = list(_walk(root, visited=set()))

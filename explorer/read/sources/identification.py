@@ -13,6 +13,7 @@ from explorer.read.sources.arxiv_query import parse_query
 from explorer.read.sources.paths import path_to_text, text_to_path
 from explorer.read.sources.source import Extent, ReadOptions, Source
 from explorer.text.identifiers import parse_arxiv_id, parse_doi, parse_openreview_id
+from explorer.text.wording import shell_word
 
 _FORMS = (
     "a file, a folder, - for standard input, an arXiv id, a DOI, arxiv:QUERY, "
@@ -87,7 +88,7 @@ def _explain_unknown(given: str) -> str:
         return f"This link is not to arXiv or a DOI: {given}. Download the file and add that."
     missing = f"There is no file or folder {path_to_text(given)}."
     if nearest := _nearest_path(Path(given)):
-        return f"{missing} Did you mean {path_to_text(nearest)}?"
+        return f"{missing} Did you mean {shell_word(nearest)}?"
     return f"{missing} {venues.hint(given) or f'A source is {_FORMS}.'}"
 
 

@@ -92,10 +92,11 @@ def test_a_named_encoding_is_obeyed():
         entries(content, encoding="greeek")
 
 
-def test_utf_8_that_shows_only_late_in_a_large_file():
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_an_encoding_that_shows_only_late_in_a_large_file(encoding):
     content = table(*[("Moss", "It grows on slate. " * 3000)] * 80, WESTERN)
 
-    assert outline(content)[-1] == WESTERN[0]
+    assert outline(content.encode(encoding))[-1] == WESTERN[0]
 
 
 def test_gzip():
