@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from functools import lru_cache
 
 from explorer.paper import OWN_FIELDS, STANDARD_FIELDS, FieldValue, Paper, Scalar
-from explorer.read.formats.limits import MAX_NESTING, MAX_RECORD_CHARACTERS, TOO_DEEP, TOO_LARGE
+from explorer.read.record import MAX_NESTING, MAX_RECORD_CHARACTERS, TOO_DEEP, TOO_LARGE
 from explorer.text.author_lists import split_authors
 from explorer.text.cleaning import (
     clean_abstract,

@@ -1,7 +1,17 @@
-"""What a format's reader yields."""
+"""What a reader yields, and how large it may be."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
+from datetime import datetime, time
+from typing import Any
+
+# Room for a physics paper that lists five thousand authors with their addresses.
+MAX_RECORD_CHARACTERS = 2_000_000
+MAX_NESTING = 64
+TOO_LARGE = f"the record has over {MAX_RECORD_CHARACTERS:,} characters; shorten or split it"
+TOO_DEEP = f"the record is nested over {MAX_NESTING} levels deep; flatten it"
+_ALREADY_PLAIN = frozenset({str, int, bool, type(None)})
 
 
 @dataclass(frozen=True)
@@ -29,3 +39,34 @@ class Broken:
 
 
 Entry = Record | Broken
+
+
+def plain_record(record: Mapping[Any, object], depth: int = 0) -> dict[str, Any]:
+    """The record with string keys and JSON values; what a data frame marks as missing is None."""
+    return {
+        str(name): value if type(value) in _ALREADY_PLAIN else _plain(value, depth + 1)
+        for name, value in record.items()
+    }
+
+
+def _plain(value: object, depth: int) -> object:
+    # Cleaning rejects what lies deeper, with the record's place.
+    if type(value) in _ALREADY_PLAIN or depth > MAX_NESTING:
+        return value
+    if isinstance(value, list | tuple):
+        return [_plain(item, depth + 1) for item in value]
+    if isinstance(value, Mapping):
+        return plain_record(value, depth)
+    if isinstance(value, float):
+        return float(value) if math.isfinite(value) else None
+    if isinstance(value, set | frozenset):
+        return sorted(map(str, value))
+    if isinstance(value, bytes):
+        return value.decode(errors="replace")
+    if type(value).__name__ in ("NAType", "NaTType"):  # pandas, which need not be installed
+        return None
+    if hasattr(value, "tolist") and type(value).__name__ != "datetime64":  # numpy
+        return _plain(value.tolist(), depth + 1)
+    if isinstance(value, datetime) and value.time() == time():
+        return value.date().isoformat()
+    return str(value)

@@ -1,7 +1,81 @@
-"""Bytes to records."""
+"""Bytes to records: tells an input's format from its content, and hands it to its reader."""
 
-from explorer.read.formats.detection import read_entries
-from explorer.read.formats.dialects import standardise
-from explorer.read.formats.document import NotPapers
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
+from typing import BinaryIO
+
+from explorer.read.formats import (
+    bibtex,
+    delimited,
+    json_text,
+    markdown,
+    parquet,
+    pasted,
+    pdf,
+    pdf_pages,
+    spreadsheet,
+    tagged,
+    xml_text,
+)
+from explorer.read.formats.columns import NO_COLUMNS
+from explorer.read.formats.document import Document, NotPapers, TextDocument, decoded, unpacked
+from explorer.read.formats.json_dialects import standardise
+from explorer.read.record import Entry, Record
 
 __all__ = ["NotPapers", "read_entries", "standardise"]
+
+_GZIP_SIGNATURE = b"\x1f\x8b"
+_BY_SIGNATURE: dict[bytes, Callable[[Document], Iterator[Entry]]] = {
+    pdf_pages.SIGNATURE: pdf.read,
+    parquet.SIGNATURE: parquet.read,
+    spreadsheet.ZIP_SIGNATURE: spreadsheet.read,
+    spreadsheet.XLS_SIGNATURE: spreadsheet.read,
+}
+_Recogniser = Callable[[TextDocument], bool]
+# The surest signs come first, since a table's cell may hold BibTeX, and an abstract anything.
+# What none of these claims is pasted text.
+_BY_TEXT: list[tuple[_Recogniser, Callable[[TextDocument], Iterator[Entry]]]] = [
+    (json_text.opens_as_json, json_text.read),
+    (xml_text.is_xml, xml_text.read),
+    (delimited.has_known_header, delimited.read),
+    (tagged.is_tagged, tagged.read),
+    (bibtex.is_bibtex, bibtex.read),
+    (json_text.has_json_lines, json_text.read),
+    (markdown.is_markdown, markdown.read),
+    (delimited.has_regular_rows, delimited.read),
+]
+
+
+def read_entries(
+    stream: BinaryIO,
+    name: str,
+    *,
+    columns: Mapping[str, str] = NO_COLUMNS,
+    encoding: str | None = None,
+) -> Iterator[Entry]:
+    """The records of a seekable stream, and in place of each that cannot be read, the reason.
+
+    Raises `SourceError` if the rest cannot be read at all, and its subclass `NotPapers` if the
+    content is something else than papers.
+    """
+    if _opening(stream).startswith(_GZIP_SIGNATURE):
+        stream = unpacked(stream, name)
+    document = Document(name, stream, columns)
+    opening = _opening(stream)
+    for signature, read_binary in _BY_SIGNATURE.items():
+        if opening.startswith(signature):
+            yield from read_binary(document)
+            return
+    with decoded(document, encoding) as text:
+        read_text = next((read for recognise, read in _BY_TEXT if recognise(text)), pasted.read)
+        for entry in read_text(text):
+            if text.guessed_encoding and isinstance(entry, Record):
+                entry = replace(entry, guessed_encoding=text.guessed_encoding)
+            yield entry
+
+
+def _opening(stream: BinaryIO) -> bytes:
+    stream.seek(0)
+    opening = stream.read(16)
+    stream.seek(0)
+    return opening

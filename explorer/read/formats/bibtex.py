@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING
 
 from explorer.read.formats.columns import rename
 from explorer.read.formats.document import TextDocument
-from explorer.read.formats.limits import MAX_RECORD_CHARACTERS, TOO_LARGE
-from explorer.read.record import Broken, Entry, Record
+from explorer.read.record import MAX_RECORD_CHARACTERS, TOO_LARGE, Broken, Entry, Record
 from explorer.text.identifiers import parse_arxiv_id
 from explorer.text.latex import from_latex
 

@@ -9,9 +9,8 @@ from itertools import islice
 from explorer.read.formats import tables
 from explorer.read.formats.columns import fields_among
 from explorer.read.formats.document import TextDocument
-from explorer.read.formats.limits import MAX_RECORD_CHARACTERS, TOO_LARGE
 from explorer.read.formats.tables import Row
-from explorer.read.record import Broken, Entry
+from explorer.read.record import MAX_RECORD_CHARACTERS, TOO_LARGE, Broken, Entry
 
 _SEPARATORS = "\t,;|"
 # Exports put an apostrophe before a cell that a spreadsheet would run as a formula.

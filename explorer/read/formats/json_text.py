@@ -8,10 +8,17 @@ from pathlib import PurePath
 from typing import Any
 
 from explorer.read.formats.columns import check_columns, has_text, rename
-from explorer.read.formats.dialects import Values, translate
 from explorer.read.formats.document import NotPapers, TextDocument
-from explorer.read.formats.limits import MAX_NESTING, MAX_RECORD_CHARACTERS, TOO_DEEP, TOO_LARGE
-from explorer.read.record import Broken, Entry, Record
+from explorer.read.formats.json_dialects import Values, translate
+from explorer.read.record import (
+    MAX_NESTING,
+    MAX_RECORD_CHARACTERS,
+    TOO_DEEP,
+    TOO_LARGE,
+    Broken,
+    Entry,
+    Record,
+)
 
 # "[1] A title" opens a pasted list, and "{\em A} title" a line of LaTeX.
 _OPENING = re.compile(r"""\s*(?:\{\s*(?:["'}]|\w+\s*:|\Z)|\[\s*(?:[{\[\]"]|null\b|\Z))""")

@@ -4,10 +4,9 @@ from collections.abc import Iterator
 
 from explorer.errors import SourceError
 from explorer.read.formats.columns import check_columns
-from explorer.read.formats.dialects import standardise, translate
 from explorer.read.formats.document import Document
-from explorer.read.formats.plain import plain_record
-from explorer.read.record import Entry, Record
+from explorer.read.formats.json_dialects import standardise, translate
+from explorer.read.record import Entry, Record, plain_record
 
 SIGNATURE = b"PAR1"
 _ROWS_A_BATCH = 256

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from explorer.read.formats.columns import check_columns, fields_among, has_text
-from explorer.read.formats.dialects import standardise
+from explorer.read.formats.json_dialects import standardise
 from explorer.read.record import Broken, Entry, Record
 
 # Databases put the query, the date and their terms of use above the header.

@@ -8,9 +8,16 @@ from xml.etree.ElementTree import Element, ParseError, TreeBuilder
 from explorer.errors import SourceError
 from explorer.read.formats.columns import rename
 from explorer.read.formats.document import NotPapers, TextDocument
-from explorer.read.formats.limits import MAX_NESTING, MAX_RECORD_CHARACTERS, TOO_DEEP, TOO_LARGE
 from explorer.read.formats.xml_dialects import XML_DIALECTS
-from explorer.read.record import Broken, Entry, Record
+from explorer.read.record import (
+    MAX_NESTING,
+    MAX_RECORD_CHARACTERS,
+    TOO_DEEP,
+    TOO_LARGE,
+    Broken,
+    Entry,
+    Record,
+)
 
 # An abstract that was pasted with its markup opens with a paragraph or a style.
 _OPENING = re.compile(r"\s*<(?:[?!]|(?!(?:[pbi]|em|strong|h\d)\b|jats:)[A-Za-z][\w:.-]*[\s/>])")

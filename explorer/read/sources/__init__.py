@@ -1,8 +1,57 @@
 """Where records come from: files, folders, standard input and services."""
 
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
+from pkgutil import resolve_name
+
+from explorer.errors import SourceError
+from explorer.read.record import Entry, Record
 from explorer.read.sources.abstracts import fetch_abstracts
 from explorer.read.sources.identification import identify
-from explorer.read.sources.readers import read
 from explorer.read.sources.source import Extent, ReadOptions, Source
+from explorer_index.progress import OnProgress
 
 __all__ = ["Extent", "ReadOptions", "Source", "fetch_abstracts", "identify", "read"]
+
+Reader = Callable[[Source, OnProgress], Iterator[Entry]]
+
+# Named rather than imported, so that reading a file never loads an HTTP client.
+_READERS = {
+    "file": "files:read_file",
+    "pipe": "files:read_pipe",
+    "stdin": "files:read_stdin",
+    "folder": "folders:read_folder",
+    "arxiv": "arxiv:read_paper",
+    "arxiv-query": "arxiv:read_query",
+    "doi": "catalogues:read_doi",
+    "conference": "conferences:read_virtual_site",
+    "anthology": "conferences:read_anthology",
+    "zotero": "zotero:read_zotero",
+}
+
+
+def read(source: Source, progress: OnProgress) -> Iterator[Entry]:
+    """Stream the source's entries.
+
+    Whatever should have been read and was not shows as a `Broken` entry or a `SourceError`, so a
+    reading with neither is complete.
+    """
+    if source.kind not in _READERS:
+        raise SourceError(
+            f"{source.name} is a kind of source ({source.kind}) that this version cannot read. "
+            "Upgrade paper-explorer."
+        )
+    reader: Reader = resolve_name(f"explorer.read.sources.{_READERS[source.kind]}")
+    fields = source.options.set_fields
+    for entry in reader(source, progress):
+        yield _with_fields(entry, fields) if fields and isinstance(entry, Record) else entry
+
+
+def _with_fields(record: Record, fields: Mapping[str, str]) -> Record:
+    given = {_plain(name): value for name, value in fields.items()}
+    kept = {name: value for name, value in record.values.items() if _plain(name) not in given}
+    return replace(record, values=kept | given)
+
+
+def _plain(name: str) -> str:
+    return "_".join(name.lower().replace("-", " ").split())

@@ -11,7 +11,8 @@ from xml.etree.ElementTree import Element, ParseError, fromstring
 from explorer.errors import SourceError
 from explorer.read import formats
 from explorer.read.record import Entry, Record
-from explorer.read.sources.http import Client, RefusedError, ShortReplyError
+from explorer.read.sources.download import ShortReplyError
+from explorer.read.sources.http import Client, RefusedError
 from explorer.read.sources.services import ARXIV
 from explorer.read.sources.source import Source
 from explorer.text.identifiers import parse_arxiv_id

@@ -9,7 +9,6 @@ from urllib.parse import unquote
 
 from explorer.errors import SourceError
 from explorer.read.sources import venues
-from explorer.read.sources.arxiv_query import parse_query
 from explorer.read.sources.paths import path_to_text, text_to_path
 from explorer.read.sources.source import Extent, ReadOptions, Source
 from explorer.text.identifiers import parse_arxiv_id, parse_doi, parse_openreview_id
@@ -24,6 +23,11 @@ _ZOTERO = re.compile(r"zotero(:\d+)?", re.ASCII)
 _PUBLISHER_LINK = re.compile(
     r"https?://[^/]+/(?:doi(?:/[a-z]+)?|article|chapter)/(10\.\d{4,9}/[^?#\s]+)(?:[?#]\S*)?"
 )
+_QUERY_TOKEN = re.compile(r'(?:\w+:)?(?:"[^"]*"|\[[^\]]*\])|\w+:\([^()]*\)|[()]|[^\s()]+')
+_SPACED_PREFIX = re.compile(r"\b((?:ti|au|abs|co|jr|cat|rn|all):) ")
+_OPERATORS = ("AND", "OR", "ANDNOT")
+_CATEGORY = re.compile(r"(cs|econ|eess|math|stat)\.[A-Z]{2}")
+_EXAMPLE_QUERY = '"arxiv:cat:cs.CL AND ti:retrieval"'
 
 
 def identify(text: str | os.PathLike[str], options: ReadOptions) -> Source:
@@ -72,10 +76,37 @@ def _service_source(text: str, options: ReadOptions) -> Source | None:
         return Source("doi", doi, f"doi:{doi}", Extent.WHOLE, options)
     if text.lower().startswith("arxiv:"):
         query = " ".join(text.partition(":")[2].split())
-        return Source("arxiv-query", parse_query(query), f"arxiv:{query}", Extent.QUERY, options)
+        return Source("arxiv-query", _arxiv_query(query), f"arxiv:{query}", Extent.QUERY, options)
     if _ZOTERO.fullmatch(name := text.lower()):
         return Source("zotero", name, name, Extent.WHOLE, options)
     return venues.identify_venue(text, options)
+
+
+def _arxiv_query(text: str) -> str:
+    """The query with a prefix on every term and an operator between every two.
+
+    arXiv joins bare words with OR, so the newest results for "dense retrieval" would be mostly
+    about dense matter.
+    """
+    if not text:
+        raise SourceError(f"The arXiv query is empty. Give one such as {_EXAMPLE_QUERY}.")
+    if re.fullmatch(r"[\d.]+(v\d*)?", text):
+        raise SourceError(f"{text} is not an arXiv id. They look like 2401.12345.")
+    if text.count('"') % 2 or text.count("(") != text.count(")"):
+        raise SourceError(f"The arXiv query has a quote or bracket left open: {text}")
+    tokens: list[str] = []
+    for token in _QUERY_TOKEN.findall(_SPACED_PREFIX.sub(r"\1", text)):
+        follows_term = tokens and tokens[-1] not in (*_OPERATORS, "(")
+        if follows_term and token not in (*_OPERATORS, ")"):
+            tokens.append("AND")
+        tokens.append(_with_prefix(token))
+    return " ".join(tokens).replace("( ", "(").replace(" )", ")")
+
+
+def _with_prefix(token: str) -> str:
+    if token in (*_OPERATORS, "(", ")") or re.match(r"\w+:", token):
+        return token
+    return f"cat:{token}" if _CATEGORY.fullmatch(token) else f"all:{token}"
 
 
 def _explain_unknown(given: str) -> str:

@@ -1,9 +1,17 @@
 """The services that are asked for papers: their addresses, their pace and their keys."""
 
 import os
+import re
+import threading
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cache
 
 from explorer.errors import SourceError
+
+LONGEST_WAIT = 60.0  # seconds; past this, saying when to come back beats seeming to hang
 
 
 @dataclass(frozen=True)
@@ -77,3 +85,57 @@ VIRTUAL_SITES = {
         "NeurIPS": "neurips.cc",
     }.items()
 }
+
+
+class Pace:
+    """Lets one request at a time through to a service, with a pause after each."""
+
+    def __init__(self, interval: float) -> None:
+        self._least_interval = self._interval = interval
+        self._free_at = 0.0
+        self._lock = threading.Lock()
+
+    @contextmanager
+    def turn(self) -> Iterator[None]:
+        """Wait for the service's pause to end."""
+        with self._lock:
+            if (wait := self._free_at - time.monotonic()) > 0:
+                time.sleep(wait)
+            try:
+                yield
+            finally:
+                self._free_at = time.monotonic() + self._interval
+
+    def obey(self, headers: Mapping[str, str]) -> None:
+        """Slow down to the rate that a reply announces, as Crossref's do."""
+        requests = _number(headers.get("x-rate-limit-limit", ""))
+        seconds = _number(headers.get("x-rate-limit-interval", "").removesuffix("s"))
+        if requests and seconds:
+            self._interval = min(max(self._least_interval, seconds / requests), LONGEST_WAIT)
+
+
+@cache
+def pace_of(service: Service) -> Pace:
+    """The process's one pace for the service: each id on a command line has its own client."""
+    return Pace(service.interval)
+
+
+def requested_wait(headers: Mapping[str, str]) -> float:
+    """How many seconds a refusal asks us to stay away; 0 if it does not say."""
+    from email.utils import parsedate_to_datetime
+
+    if retry_after := headers.get("retry-after"):
+        try:
+            return _number(retry_after) or max(
+                parsedate_to_datetime(retry_after).timestamp() - time.time(), 0.0
+            )
+        except (ValueError, OverflowError):
+            return 0.0
+    # OpenAlex always says when the daily budget renews, which matters only once it is spent.
+    if _number(headers.get("x-ratelimit-remaining", "")) == 0:
+        return _number(headers.get("x-ratelimit-reset", "")) or 0.0
+    return 0.0
+
+
+def _number(text: str) -> float | None:
+    return float(text) if re.fullmatch(r"\d{1,12}(\.\d+)?", text.strip()) else None

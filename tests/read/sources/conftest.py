@@ -6,8 +6,7 @@ import time
 
 import pytest
 
-from explorer.read.sources.http import pacing
-from explorer.read.sources.zotero import database
+from explorer.read.sources import services, zotero_database
 from tests.read.sources.server import Server
 from tests.read.sources.settings import SERVICES
 
@@ -30,11 +29,11 @@ class Clock:
 @pytest.fixture(autouse=True)
 def clock(monkeypatch):
     clock = Clock()
-    monkeypatch.setattr(pacing, "time", clock)
-    monkeypatch.setattr(database, "time", clock)
-    pacing.pace_of.cache_clear()
+    monkeypatch.setattr(services, "time", clock)
+    monkeypatch.setattr("tenacity.nap.time", clock)  # with which stamina waits
+    services.pace_of.cache_clear()
     yield clock
-    pacing.pace_of.cache_clear()
+    services.pace_of.cache_clear()
 
 
 @pytest.fixture(autouse=True)
@@ -44,7 +43,7 @@ def nowhere(monkeypatch, tmp_path):
         if name.lower().endswith("_proxy") or name == "PAPER_EXPLORER_EMAIL":
             monkeypatch.delenv(name)
     monkeypatch.setenv("no_proxy", "*")  # or macOS and Windows would use the system's proxy
-    monkeypatch.setenv(database.FOLDER_SETTING, str(tmp_path / "Zotero"))
+    monkeypatch.setenv(zotero_database.FOLDER_SETTING, str(tmp_path / "Zotero"))
     with socket.socket() as held:
         held.bind(("127.0.0.1", 0))
         url = f"http://127.0.0.1:{held.getsockname()[1]}"

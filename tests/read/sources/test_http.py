@@ -11,7 +11,8 @@ import httpx2
 import pytest
 
 from explorer.errors import SourceError
-from explorer.read.sources.http import Client, client, download
+from explorer.read.sources import download, http
+from explorer.read.sources.http import Client
 from explorer.read.sources.services import ARXIV, OPENALEX, SEMANTIC_SCHOLAR, ZOTERO
 from explorer_index.progress import ignore_progress
 from tests.read.sources.server import Reply
@@ -73,7 +74,7 @@ def test_a_service_that_stays_down_is_given_up(server):
     server.faults = [Reply(status=503)] * 9
     with pytest.raises(SourceError, match=r"OpenAlex .* 503 Service Unavailable\. Try again"):
         fetch()
-    assert len(server.requests) == client.ATTEMPTS
+    assert len(server.requests) == http.ATTEMPTS
 
 
 @pytest.mark.parametrize(
@@ -113,7 +114,7 @@ def test_an_unreachable_service_fails_soon_and_names_its_setting(clock):
 
 
 def test_a_silent_service_times_out(serve, monkeypatch):
-    monkeypatch.setattr(client, "TIMEOUT", httpx2.Timeout(0.02))
+    monkeypatch.setattr(http, "TIMEOUT", httpx2.Timeout(0.02))
     serve(lambda request: Reply(stalls=True), OPENALEX)
     with pytest.raises(SourceError, match="timed out"):
         fetch()

@@ -1,6 +1,7 @@
 """Requests to one service, repeated until they succeed or it is clear that they will not."""
 
 import json
+import logging
 import math
 import ssl
 import tempfile
@@ -11,12 +12,11 @@ from typing import Any, BinaryIO, Self, TypeVar, cast
 from urllib.request import getproxies
 
 import httpx2
+import stamina
 
 from explorer.errors import SourceError
-from explorer.read.sources.http.download import Download
-from explorer.read.sources.http.failures import RefusedError, ShortReplyError
-from explorer.read.sources.http.pacing import LONGEST_WAIT, pace_of, requested_wait
-from explorer.read.sources.services import Service
+from explorer.read.sources.download import Download, ShortReplyError
+from explorer.read.sources.services import LONGEST_WAIT, Service, pace_of, requested_wait
 from explorer_index.progress import OnProgress, Progress
 
 T = TypeVar("T")
@@ -26,8 +26,21 @@ TIMEOUT = httpx2.Timeout(60.0, connect=10.0)
 ATTEMPTS = 5
 _ATTEMPTS_UNANSWERED = 2  # someone who is offline should hear so quickly
 _MOST_REDIRECTS = 5
+_BROKEN_OFF = (httpx2.HTTPError, httpx2.InvalidURL, ShortReplyError)
 _THROTTLED = (406, 429)  # arXiv throttles with 406 too
 _USER_AGENT = "paper-explorer"  # Zotero drops requests from anything that says "Mozilla/"
+
+# Waits are reported as progress; with no handler, stamina would also print each.
+logging.getLogger("stamina").addHandler(logging.NullHandler())
+
+
+class RefusedError(SourceError):
+    """The service answered with an error status. `body` is the start of what it said."""
+
+    def __init__(self, message: str, status: int, body: str) -> None:
+        super().__init__(message)
+        self.status = status
+        self.body = body
 
 
 class Client:
@@ -65,6 +78,17 @@ class Client:
         """The reply's JSON, which must be a `shape`. With a `body`, the request is a POST."""
         return self.fetch(path, partial(_load_json, shape), parameters, body)
 
+    def fetch_object(
+        self, path: str, parameters: Parameters | None = None, absent: tuple[int, ...] = (404,)
+    ) -> dict[str, Any]:
+        """A JSON object, which is empty if the status says that there is none."""
+        try:
+            return self.fetch_json(path, dict, parameters)
+        except RefusedError as error:
+            if error.status in absent:
+                return {}
+            raise
+
     def fetch(
         self,
         path: str,
@@ -77,24 +101,22 @@ class Client:
         A connection can end early without a sign, so `parse` has the last word on whether a reply
         is complete: if it raises `ShortReplyError`, the request is made again.
         """
+
+        def wait_after(error: BaseException) -> float | bool:
+            return self._wait_after(error, attempt.num)
+
         with tempfile.SpooledTemporaryFile(max_size=2**22) as spool:
             download = Download(cast(BinaryIO, spool), self._report_bytes)
-            attempt, wait = 0, 0.0
-            while True:
-                attempt += 1
-                try:
-                    request = self._build(path, parameters, body, download.request_headers())
-                    with self._pace.turn(at_least=wait):
-                        self._receive(request, download)
-                    return _parse_whole(download, parse)
-                except (
-                    httpx2.HTTPError,
-                    httpx2.InvalidURL,
-                    RefusedError,
-                    ShortReplyError,
-                ) as error:
-                    wait = self._wait_after(error, attempt)
-                self._progress(Progress(f"Waiting {wait:.0f} s to ask {self.service.name} again"))
+            try:
+                for attempt in stamina.retry_context(wait_after, ATTEMPTS, timeout=None):
+                    with attempt:
+                        request = self._build(path, parameters, body, download.request_headers())
+                        with self._pace.turn():
+                            self._receive(request, download)
+                        parsed = download.parsed(parse)
+            except _BROKEN_OFF as error:
+                raise SourceError(self._explain(error)) from None
+        return parsed
 
     def _build(
         self, path: str, parameters: Parameters | None, body: object, headers: dict[str, str]
@@ -147,20 +169,19 @@ class Client:
         body = next(response.iter_bytes(chunk_size=2**14), b"").decode("utf-8", "replace")
         return RefusedError(f"{self._place} answered {status} {reason}. {fix}.", status, body)
 
-    def _wait_after(self, error: Exception, attempt: int) -> float:
-        """The seconds to wait before the next attempt. Raises if there should be none."""
+    def _wait_after(self, error: BaseException, attempt: int) -> float | bool:
+        """The seconds to wait before the next attempt, or False if there should be none."""
         wait = 2.0**attempt
         if isinstance(error, RefusedError):
             wait = max(wait, requested_wait(self.reply_headers))
-            passing = error.status in (408, *_THROTTLED) or error.status >= 500
-            allowed = ATTEMPTS if passing and wait <= LONGEST_WAIT else 1
+            may_pass = error.status in (408, *_THROTTLED) or error.status >= 500
         else:
-            allowed = ATTEMPTS if self.reply_headers else _ATTEMPTS_UNANSWERED
-        if attempt < allowed and not self.service.local:
-            return wait
-        if isinstance(error, RefusedError):
-            raise error
-        raise SourceError(self._explain(error)) from None
+            may_pass = isinstance(error, _BROKEN_OFF)
+        allowed = ATTEMPTS if self.reply_headers else _ATTEMPTS_UNANSWERED
+        if not may_pass or attempt >= allowed or wait > LONGEST_WAIT or self.service.local:
+            return False
+        self._progress(Progress(f"Waiting {wait:.0f} s to ask {self.service.name} again"))
+        return wait
 
     def _explain(self, error: Exception) -> str:
         cause = "timed out" if isinstance(error, httpx2.TimeoutException) else str(error)
@@ -197,14 +218,6 @@ def _base_url(service: Service) -> httpx2.URL:
             f"{service.url_setting} is no web address. Set it to one like {service.default_url}"
         )
     return url
-
-
-def _parse_whole(download: Download, parse: Callable[[BinaryIO], T]) -> T:
-    download.file.seek(0)
-    try:
-        return parse(download.file)
-    finally:
-        download.discard()
 
 
 def _load_json(shape: type[T], reply: BinaryIO) -> T:

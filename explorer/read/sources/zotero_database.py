@@ -9,18 +9,21 @@ import re
 import shutil
 import sqlite3
 import tempfile
-import time
+from collections.abc import Mapping
 from contextlib import closing
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
+
+import stamina
 
 from explorer.errors import SourceError
 from explorer.read.sources.files import explaining_failures
-from explorer.read.sources.zotero.items import Collection, Contents, Item
+
+Item = dict[str, Any]
 
 FOLDER_SETTING = "PAPER_EXPLORER_ZOTERO_DIR"
 _FILES = ("zotero.sqlite", "zotero.sqlite-wal", "zotero.sqlite-journal")
-_ATTEMPTS = 3
+_TORN = (sqlite3.DatabaseError, FileNotFoundError)  # how a copy made while Zotero writes fails
 _PUBLICATION_DATES = ("date", "issueDate", "dateDecided", "dateEnacted")  # one per item type
 # A date is stored in a sortable form and then as typed: "2006-00-00 Summer 2006".
 _STORED_DATE = re.compile(r"(\d{4}-\d\d-\d\d) (.*)", re.DOTALL)
@@ -38,12 +41,25 @@ _CREATORS = """
 _TAGS = "SELECT itemID, name FROM itemTags JOIN tags USING (tagID)"
 _FILING = "SELECT itemID, key FROM collectionItems JOIN collections USING (collectionID)"
 _COLLECTIONS = """
-    SELECT child.collectionID, child.key, child.collectionName, parent.key FROM collections child
+    SELECT child.key, child.collectionName, parent.key FROM collections child
     LEFT JOIN collections parent ON parent.collectionID = child.parentCollectionID
-    WHERE child.libraryID = ?"""
+    WHERE child.libraryID = ?
+    AND child.collectionID NOT IN (SELECT collectionID FROM deletedCollections)"""
 
 
-def read_contents(group: str | None) -> Contents:
+class Collection(NamedTuple):
+    name: str
+    parent: str | None  # its key
+
+
+class Contents(NamedTuple):
+    """One Zotero library: each item's `data` with its `parsedDate`, and the collections by key."""
+
+    items: list[Item]
+    collections: Mapping[str, Collection]
+
+
+def read_database(group: str | None) -> Contents:
     """The personal library, or a group's. Feeds are libraries of their own, so they stay out."""
     folder = Path(os.environ.get(FOLDER_SETTING) or "~/Zotero").expanduser()
     with explaining_failures(str(folder)):
@@ -52,15 +68,16 @@ def read_contents(group: str | None) -> Contents:
                 f"There is no Zotero database in {folder}. Set {FOLDER_SETTING} to the data "
                 "directory shown in Zotero's Settings > Advanced."
             )
-        for attempt in range(_ATTEMPTS):
-            time.sleep(attempt)  # a copy made while Zotero writes is torn
-            try:
-                return _read_copy(folder, group)
-            except (sqlite3.DatabaseError, FileNotFoundError) as error:
-                cause = str(error)
-    raise SourceError(f"Cannot read {folder / _FILES[0]}: {cause}. Close Zotero and try again.")
+        try:
+            return _read_copy(folder, group)
+        except _TORN as error:
+            raise SourceError(
+                f"Cannot read {folder / _FILES[0]}: {error}. Close Zotero, or update it if it is "
+                "an old version, and try again."
+            ) from None
 
 
+@stamina.retry(on=_TORN, attempts=3, timeout=None, wait_initial=1)
 def _read_copy(folder: Path, group: str | None) -> Contents:
     with tempfile.TemporaryDirectory() as scratch:
         state = _state_of(folder)
@@ -72,7 +89,9 @@ def _read_copy(folder: Path, group: str | None) -> Contents:
             if copy.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
                 raise sqlite3.DatabaseError("it fails SQLite's check")
             library = _library_id(copy, group)
-            return Contents(_items(copy, library), _collections(copy, library))
+            rows = copy.execute(_COLLECTIONS, [library])
+            collections = {key: Collection(name, parent) for key, name, parent in rows}
+            return Contents(_items(copy, library), collections)
 
 
 def _state_of(folder: Path) -> dict[str, tuple[int, int]]:
@@ -113,17 +132,3 @@ def _items(database: sqlite3.Connection, library: int) -> list[Item]:
     for item, (key,) in rows_by_item(_FILING):
         item.setdefault("collections", []).append(key)
     return list(items.values())
-
-
-def _collections(database: sqlite3.Connection, library: int) -> dict[str, Collection]:
-    trashed: set[int] = set()
-    # Older versions of Zotero have no bin for collections.
-    if database.execute("SELECT 1 FROM sqlite_master WHERE name = 'deletedCollections'").fetchone():
-        trashed = {
-            row[0] for row in database.execute("SELECT collectionID FROM deletedCollections")
-        }
-    return {
-        key: Collection(name, parent)
-        for number, key, name, parent in database.execute(_COLLECTIONS, [library])
-        if number not in trashed
-    }

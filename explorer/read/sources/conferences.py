@@ -1,23 +1,25 @@
-"""Whole conferences, from the listings that their virtual sites publish without a login."""
+"""Whole conferences, from the listings of their virtual sites or from the ACL Anthology."""
 
 import io
 import json
 from collections.abc import Iterator
-from typing import Any
+from dataclasses import replace
+from typing import Any, BinaryIO
 from urllib.parse import parse_qsl, urlsplit
 
 from explorer.errors import SourceError
 from explorer.read import formats
 from explorer.read.record import Broken, Entry, Record
+from explorer.read.sources.download import ShortReplyError
 from explorer.read.sources.http import Client, RefusedError
-from explorer.read.sources.services import VIRTUAL_SITES
+from explorer.read.sources.services import ANTHOLOGY, VIRTUAL_SITES
 from explorer.read.sources.source import Source
 from explorer_index.progress import OnProgress, Progress
 
 Row = dict[str, Any]
 
 
-def read_conference(source: Source, progress: OnProgress) -> Iterator[Entry]:
+def read_virtual_site(source: Source, progress: OnProgress) -> Iterator[Entry]:
     conference, _, year = source.location.rpartition("-")
     site = VIRTUAL_SITES[conference]
     files = f"/static/virtual/data/{source.location}"
@@ -44,12 +46,7 @@ def read_conference(source: Source, progress: OnProgress) -> Iterator[Entry]:
 
 
 def _fetch_listing(client: Client, path: str, edition: str) -> Row:
-    try:
-        listing = client.fetch_json(path, dict)
-    except RefusedError as error:
-        if error.status != 404:
-            raise
-        listing = {}
+    listing = client.fetch_object(path)
     if not _rows_of(listing):
         raise SourceError(
             f"The conference's site lists no papers for {edition}. Check the year: papers appear "
@@ -87,13 +84,8 @@ def _fill_abstracts(client: Client, path: str, rows: list[Row]) -> None:
     """Since 2026 the abstracts are in a file of their own."""
     if not (lacking := [row for row in rows if not row.get("abstract")]):
         return
-    try:
-        abstracts = client.fetch_json(path, dict)
-    except RefusedError as error:
-        # Any other failure is fatal, or a `sync` would replace whole papers with bare titles.
-        if error.status in (403, 404):
-            return
-        raise
+    # Any other failure is fatal, or a `sync` would replace whole papers with bare titles.
+    abstracts = client.fetch_object(path, absent=(403, 404))
     for row in lacking:
         row["abstract"] = abstracts.get(str(row.get("id")))
 
@@ -101,3 +93,28 @@ def _fill_abstracts(client: Client, path: str, rows: list[Row]) -> None:
 def _rows_of(listing: Row) -> list[Row]:
     results = listing.get("results")
     return [row for row in results if isinstance(row, dict)] if isinstance(results, list) else []
+
+
+def read_anthology(source: Source, progress: OnProgress) -> Iterator[Entry]:
+    """The Anthology keeps one XML file for each venue and year."""
+    progress(Progress(f"Downloading {source.name}"))
+    try:
+        with Client(ANTHOLOGY, progress) as client:
+            entries = client.fetch(f"/data/xml/{source.location}.xml", _parse_collection)
+    except RefusedError as error:
+        if error.status != 404:
+            raise
+        raise SourceError(
+            f"The ACL Anthology has no collection {source.location}. Check the year. A joint "
+            "meeting is filed under one name, which begins its papers' ids: for "
+            "2024.lrec-main.1, add anthology:2024.lrec"
+        ) from error
+    yield from entries
+
+
+def _parse_collection(reply: BinaryIO) -> list[Entry]:
+    if not reply.read().rstrip().endswith(b"</collection>"):
+        raise ShortReplyError("it is cut off, or is not a collection")
+    reply.seek(0)
+    entries = formats.read_entries(reply, "The ACL Anthology's reply")
+    return [replace(entry, line=None) for entry in entries]

@@ -1,15 +1,20 @@
 """The body of one reply, gathered over as many attempts as it takes."""
 
 from collections.abc import Callable
-from typing import BinaryIO
+from typing import BinaryIO, TypeVar
 
 import httpx2
 
 from explorer.errors import SourceError
-from explorer.read.sources.http.failures import ShortReplyError
+
+T = TypeVar("T")
 
 LARGEST_REPLY = 256 * 2**20  # bytes, after decompression
 _REPORT_EVERY = 2**20
+
+
+class ShortReplyError(Exception):
+    """Raised by a reply's parser to have the request repeated: part of the reply is missing."""
 
 
 class Download:
@@ -50,6 +55,14 @@ class Download:
         if self._size is not None and self.file.tell() < self._size:
             raise ShortReplyError(f"{self.file.tell():,} of {self._size:,} bytes came")
         self._interrupted = False
+
+    def parsed(self, parse: Callable[[BinaryIO], T]) -> T:
+        """What `parse` makes of the body. If it fails, the next attempt starts from nothing."""
+        self.file.seek(0)
+        try:
+            return parse(self.file)
+        finally:
+            self.discard()
 
     def discard(self) -> None:
         """Start the next attempt from nothing."""

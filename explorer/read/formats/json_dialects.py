@@ -7,7 +7,7 @@ from datetime import date, timedelta
 from typing import Any
 
 from explorer.read.formats.columns import NO_COLUMNS, rename
-from explorer.read.formats.plain import plain_record
+from explorer.read.record import plain_record
 from explorer.text.identifiers import parse_openreview_id
 from explorer.text.years import year_in
 
