@@ -1,12 +1,16 @@
 """The failures that a user can fix."""
 
+import shlex
 import sqlite3
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from explorer_index.errors import BadChoiceError, DamagedIndexError, ModelError, PlaceError
 
+# The modules that only an extra of pyproject.toml installs.
+_EXTRAS = {"pyarrow": "parquet", "ray": "ray"}
 _DAMAGED = {sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB}
 _OUT_OF_REACH = {
     sqlite3.SQLITE_BUSY,
@@ -38,6 +42,8 @@ def explained(folder: Path, *, writing: bool) -> Iterator[None]:
         raise UsageError(str(error)) from error
     except (ModelError, PlaceError) as error:
         raise ExplorerError(str(error)) from error
+    except ModuleNotFoundError as error:
+        raise ExplorerError(missing_extra(error)) from error
     except sqlite3.DatabaseError as error:
         code = getattr(error, "sqlite_errorcode", 0) & 0xFF
         if code in _DAMAGED:
@@ -56,6 +62,16 @@ def explained(folder: Path, *, writing: bool) -> Iterator[None]:
         ) from error
     except OSError as error:
         raise _out_of_reach(folder, error.strerror or str(error), writing) from error
+
+
+def missing_extra(error: ModuleNotFoundError) -> str:
+    """How to install an optional module. The lack of any other is a fault, and is raised again."""
+    module = (error.name or "").partition(".")[0]
+    if module not in _EXTRAS:
+        raise error
+    extra = _EXTRAS[module]
+    install = shlex.join([sys.executable, "-m", "pip", "install", f"paper-explorer[{extra}]"])
+    return f'This needs {module}, which comes with the extra "{extra}". Run: {install}'
 
 
 def _out_of_reach(folder: Path, cause: str, writing: bool) -> ExplorerError:
