@@ -20,10 +20,10 @@ from explorer.read.record import (
     Record,
 )
 
+_SPACE = re.compile(r"(?:[\s\ufeff]+|//.*|/\*(?s:.{0,2000}?)\*/)*+")  # and comments
 # "[1] A title" opens a pasted list, and "{\em A} title" a line of LaTeX.
-_OPENING = re.compile(r"""\s*(?:\{\s*(?:["'}]|\w+\s*:|\Z)|\[\s*(?:[{\[\]"]|null\b|\Z))""")
+_OPENING = re.compile(r"""\{\s*(?:["'}]|\w+\s*:|\Z)|\[\s*(?:[{\[\]"]|null\b|\Z)""")
 _OBJECT_LINE = re.compile(r'^\{\s*"[^"\n]+"\s*:|"\s*:\s*["\[\d].*\}$', re.M)
-_SPACE = re.compile(r"[\s\ufeff]*")
 _WRAPPERS = ("results", "notes", "data", "items", "papers", "submissions", "records", "message")
 _CONFERENCE_FILE = re.compile(r"[a-z]+[-_]?((?:19|20)\d\d)(?:\.\w+)+", re.I)
 _RECORDS_TO_CHECK = 200
@@ -36,7 +36,7 @@ _Item = tuple[Any, int | None]
 
 
 def opens_as_json(document: TextDocument) -> bool:
-    return bool(_OPENING.match(document.head))
+    return bool(_OPENING.match(document.head, _skip_space(document.head, 0)))
 
 
 def has_json_lines(document: TextDocument) -> bool:

@@ -2,33 +2,34 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 
 from explorer.read.formats import pasted, tables
-from explorer.read.formats.columns import rename
+from explorer.read.formats.columns import NO_COLUMNS, rename
 from explorer.read.formats.document import TextDocument
-from explorer.read.formats.paragraphs import Line, paragraphs_of
+from explorer.read.formats.markdown_lines import (
+    MarkedLine,
+    is_web_address,
+    marked_lines,
+    spans_of,
+    text_of,
+)
+from explorer.read.formats.paragraphs import Paragraph, paragraphs_of
 from explorer.read.record import Broken, Entry, Record
 from explorer.text.author_lists import looks_like_names
+from explorer.text.front_matter import FRONT_MATTER, split_front_matter
 from explorer.text.years import year_in
 
 _MARK = re.compile(
-    r"^(?:#{1,6} \S|(?:[-*+]|\d+\.) +(?:\*\*|\[.*\]\()|\|? *:?--+:? *\|"
+    r"^(?:#{1,6}[ \xa0]\S|(?:[-*+]|\d+\.)[ \xa0]+(?:\*\*|\[.*\]\()|\|? *:?--+:? *\|"
     # A wrapped abstract may have a bold word at the start of a line.
     r"|(?:(?<!.\n)\*\*\S.*\*\*|\*\*[^*\n]+(?:\*\*$|:\*\*|\*\*:)))",
     re.M,
 )
-_HEADING = re.compile(r"(#{1,6}) +(?!(?i:abstract|summary|authors?|摘要)\W*$)(.*)")
-_ITEM = re.compile(r"(?:[-*+]|\d+[.)]) +(?:\[[ xX]\] )?(.*)")
-_LINK = re.compile(
-    r"(!?)\[((?:[^\[\]\\]|\\.|\[[^\[\]]*\]){0,400}+)\]"
-    r"\(<?((?:[^\s()<>]|\([^\s()]*\))*+)>?(?: \"[^\"]*\")?\)"
-)
-_BOLD = re.compile(r"(?<!\\)\*\*(.{1,400}?)(?<!\\)\*\*")
-_ITALIC = re.compile(r"(?<![\w\\*$^{])([*_])(?=\w)([^*_$]{1,2000})(?<![\s\\])\1(?!\w)")
-_ESCAPE = re.compile(r"\\([!#&()*+.<>\[\\\]_`|~-])")
+_PART_OF_PAPER = re.compile(r"(?:abstract|summary|authors?|摘要)\W*", re.I)
+_BAR = re.compile(r"(?<!\\)\|")
 _NUMBER = re.compile(r"^(?:\[\d+\]|\d+[.)]) +")
 _LINK_NAME = re.compile(r"\W*(?:paper|pdf|code|link|arxiv|doi|project|page|slides|video|)\W*", re.I)
 _SHORTEST_ABSTRACT = 40
@@ -36,179 +37,171 @@ _SHORTEST_ABSTRACT = 40
 
 @dataclass
 class _Section:
-    line: int = 0
-    level: int = 0
-    title: str = ""
-    lines: list[Line] = field(default_factory=list)
+    heading: MarkedLine
+    lines: list[MarkedLine] = field(default_factory=list)
 
 
 def is_markdown(document: TextDocument) -> bool:
-    return bool(_MARK.search(document.head))
+    return bool(_MARK.search(document.head)) or _has_front_matter(document.head)
 
 
 def read(document: TextDocument) -> Iterator[Entry]:
-    sections = _sections(document.read())
+    text = document.read()
+    front, body = split_front_matter(text) if _has_front_matter(text) else ({}, text)
+    values = rename({name: value for name, value in front.items() if value}, document.columns)
+    entries = list(_read_body(body, document))
+    if not values.keys() & {"title", "abstract"}:
+        yield from entries
+        return
+    # The file is a note on one paper, or else the front matter names a list.
+    records = [entry for entry in entries if isinstance(entry, Record)]
+    own = [r for r in records if r.values.get("title") in (None, values.get("title"))]
+    if values.keys() & {"abstract", "doi", "venue"} or (own == records and len(own) < 2):
+        yield Record({**(own[0].values if own else {}), **values}, 1)
+        yield from (_remark(record.line) for record in records if record not in own[:1])
+    else:
+        yield pasted.heading(str(values["title"]), 1)
+        yield from entries
+
+
+def _has_front_matter(text: str) -> bool:
+    """As opposed to a list of labelled papers with a rule above each."""
+    if not (front := FRONT_MATTER.match(text)):
+        return False
+    first_label = front[1].partition(":")[0]
+    return f"\n{first_label}:" not in text[front.end() :]
+
+
+def _read_body(text: str, document: TextDocument) -> Iterator[Entry]:
+    sections = [_Section(MarkedLine(0))]
+    for line in marked_lines(text):
+        if line.heading_level and not _PART_OF_PAPER.fullmatch(line.text):
+            sections.append(_Section(line))
+        else:
+            sections[-1].lines.append(line)
     level = _level_of_papers(sections)
     has_structure = level or any(map(_lists_papers, sections))
     for section in sections:
-        if section.level == level and not _lists_papers(section):
-            yield _paper(section.line, section.title, section.lines, document)
+        heading = section.heading
+        if heading.heading_level == level and not _lists_papers(section):
+            yield _paper(heading, section.lines, document)
             continue
-        if section.title:
-            yield pasted.heading(_plain(section.title), section.line)
+        if heading.text:
+            yield pasted.heading(heading.text, heading.number)
         if _lists_papers(section):
             yield from _listed_papers(section.lines, document)
-        elif paragraphs := paragraphs_of(_plain_lines(section.lines), document.columns):
+        elif paragraphs := _paragraphs(section.lines, document.columns):
             if has_structure and not any(paragraph.field for paragraph in paragraphs):
                 yield _remark(paragraphs[0].line)
             else:
                 yield from pasted.read_paragraphs(paragraphs, document)
 
 
-def _sections(text: str) -> list[_Section]:
-    sections, in_code = [_Section()], False
-    for number, line in enumerate(text.split("\n"), 1):
-        if line.lstrip().startswith("```"):
-            in_code = not in_code
-        elif in_code:
-            continue
-        elif heading := _HEADING.fullmatch(line):
-            sections.append(
-                _Section(number, len(heading[1]), heading[2].strip().removesuffix(" " + heading[1]))
-            )
-        else:
-            sections[-1].lines.append((number, line))
-    return sections
-
-
 def _level_of_papers(sections: list[_Section]) -> int | None:
     """The level of the headings that are papers' titles, if any are."""
     levels: Counter[int] = Counter()
     for section in sections[1:]:
-        paragraphs = paragraphs_of(_plain_lines(section.lines))
+        paragraphs = _paragraphs(section.lines)
         fields = {paragraph.field for paragraph in paragraphs} - {None}
         prose = sum(len(paragraph.text) >= _SHORTEST_ABSTRACT for paragraph in paragraphs)
         is_topic = prose > 4 or (prose > 1 and len(sections) == 2)
         if not _lists_papers(section) and "title" not in fields:
-            levels[section.level] += bool(
-                fields or _address(section.title) or (prose and not is_topic)
-            )
+            is_paper = fields or section.heading.address or (prose and not is_topic)
+            levels[section.heading.heading_level] += bool(is_paper)
     # On a tie the deeper level wins: the text under the top heading is an introduction.
     return max(+levels, key=lambda level: (levels[level], level), default=None)
 
 
 def _lists_papers(section: _Section) -> bool:
-    return any(_is_rule_of_table(line) or _item_title(line) for _, line in section.lines)
+    return any(_is_rule_of_table(line) or _item_title(line) for line in section.lines)
 
 
-def _is_rule_of_table(line: str) -> bool:
-    return "|" in line and "--" in line and not line.strip("|-: ")
+def _is_rule_of_table(line: MarkedLine) -> bool:
+    return "|" in line.source and "--" in line.source and not line.source.strip("|-: ")
 
 
-def _item_title(line: str) -> re.Match[str] | None:
-    """The link or the bold text that names the paper of a list item."""
-    if not (item := _ITEM.match(line)):
+def _item_title(line: MarkedLine) -> str | None:
+    """The bold text or the link that names the paper of a list item."""
+    if not line.is_outermost or any(p.field for p in paragraphs_of([(0, line.text)])):
         return None
-    start = item.start(1)
-    links = (link for link in _LINK.finditer(line, start) if link[3].startswith("http"))
-    for match in (_BOLD.match(line, start), *links):
-        text = _plain(match[0]) if match else ""
-        is_label = any(p.field for p in paragraphs_of([(0, _plain(item[1]))]))
-        if not is_label and not _LINK_NAME.fullmatch(text):
-            return match
-    # "- A title [[paper]](https://...)"
-    link = _LINK.search(line, start)
-    is_titled = link and not is_label and len(line[start : link.start()].split()) > 2
-    return re.compile(r"[^\[(]+").match(line, start) if is_titled else None
+    for span in line.spans:
+        is_marked = (span.is_bold and span is line.spans[0]) or is_web_address(span.address)
+        if is_marked and not _LINK_NAME.fullmatch(span.text):
+            return span.text
+    # "- A title (ICLR 2025) [[paper]](https://...)"
+    is_titled = line.address and len(line.spans[0].text.split()) > 2
+    return re.split(r"[\[(]", line.spans[0].text)[0] if is_titled else None
 
 
-def _listed_papers(lines: list[Line], document: TextDocument) -> Iterator[Entry]:
-    has_table = any(_is_rule_of_table(text) for _, text in lines)
-    for is_table, group in groupby(lines, lambda line: has_table and "|" in line[1]):
+def _listed_papers(lines: list[MarkedLine], document: TextDocument) -> Iterator[Entry]:
+    has_table = any(map(_is_rule_of_table, lines))
+    for is_table, group in groupby(lines, lambda line: has_table and "|" in line.source):
         yield from (_table if is_table else _items)(list(group), document)
 
 
-def _items(lines: list[Line], document: TextDocument) -> Iterator[Entry]:
-    starts = [
-        i
-        for i, (_, text) in enumerate(lines)
-        if (item := _ITEM.match(text)) and "](#" not in item[1]
-    ]
-    for line, text in lines[: starts[0] if starts else None]:
-        if text.strip():
-            yield _remark(line)
-            break
+def _items(lines: list[MarkedLine], document: TextDocument) -> Iterator[Entry]:
+    # An item that links to a place on the page belongs to a table of contents.
+    starts = [i for i, line in enumerate(lines) if line.is_outermost and "](#" not in line.source]
+    if remark := next((line for line in lines[: min(starts, default=None)] if line.source), None):
+        yield _remark(remark.number)
     for start, end in zip(starts, [*starts[1:], None], strict=False):
-        line, text = lines[start]
-        title = _item_title(text)
-        rest = (text[: title.start()].partition(" ")[2] + text[title.end() :]) if title else ""
-        body = [(line, rest.lstrip(" .,:-–—")), *lines[start + 1 : end]]
-        yield _paper(line, title[0] if title else text.partition(" ")[2], body, document)
+        yield _paper(lines[start], lines[start + 1 : end], document)
 
 
-def _table(lines: list[Line], document: TextDocument) -> Iterator[Entry]:
-    rows = [
-        (number, [_plain(cell) for cell in re.split(r"(?<!\\)\|", text.strip().strip("|"))])
-        for number, text in lines
+def _table(lines: list[MarkedLine], document: TextDocument) -> Iterator[Entry]:
+    # Split here, as the parser would drop the cells that a bar in an abstract pushes off the row.
+    (first, names), *rows = [
+        (line.number, [text_of(spans_of(cell)) for cell in _BAR.split(line.source.strip("|"))])
+        for line in lines
     ]
-    header = (
-        rows[0][0],
-        ["title" if name.lower() in ("paper", "name") else name for name in rows[0][1]],
-    )
+    header = (first, ["title" if name.lower() in ("paper", "name") else name for name in names])
     if not tables.find_header([header], document.columns):
-        yield Broken("the table has no title column; name one with --column title=NAME", header[0])
+        yield Broken("the table has no title column; name one with --column title=NAME", first)
         return
-    addresses = {number: _address(text) for number, text in lines}
-    for entry in tables.read_rows(document.name, header, rows[1:], document.columns):
+    addresses = {line.number: line.address for line in lines}
+    for entry in tables.read_rows(document.name, header, rows, document.columns):
         if isinstance(entry, Record) and (address := addresses[entry.line or 0]):
             entry = replace(entry, values={**entry.values, "url": address})
         yield entry
 
 
-def _paper(line: int, title: str, body: list[Line], document: TextDocument) -> Record:
-    paper = pasted.PartialPaper(line, {"title": [_NUMBER.sub("", _plain(title))]})
-    for paragraph in paragraphs_of(_plain_lines(body), document.columns):
+def _paper(first: MarkedLine, below: list[MarkedLine], document: TextDocument) -> Record:
+    """The paper that a heading or a list item opens."""
+    title, body = first.text, below
+    if named := _item_title(first):
+        title, body = named.strip(), [first.without(named), *below]
+    paper = pasted.PartialPaper(first.number, {"title": [_NUMBER.sub("", title)]})
+    for paragraph in _paragraphs(body, document.columns):
+        is_beside_title = paragraph.line == first.number
         text = paragraph.text
         is_prose = "abstract" in paper.parts or text.endswith((".", "。")) or len(text) > 150
         if paragraph.field:
             paper.add(paragraph.field, text)
         elif "abstract" not in paper.parts and looks_like_names(text.rstrip(".")):
             paper.add("authors", text)
-        elif is_prose and not (len(text) < 150 and year_in(text) and paragraph.line == line):
+        elif is_prose and not (len(text) < 150 and year_in(text) and is_beside_title):
             paper.add("abstract", text)
         else:
             paper.add("note", text)
     values = paper.values()
-    if not str(values.get("url")).startswith("http"):
-        values["url"] = next(
-            filter(None, map(_address, [title, *(text for _, text in body)])), None
-        )
+    if not is_web_address(values.get("url")):
+        values["url"] = next(filter(None, (line.address for line in [first, *below])), None)
     values.setdefault("year", year_in(values.get("venue") or values.get("note")))
-    return Record(rename(values, document.columns), line)
+    return Record(rename(values, document.columns), first.number)
 
 
-def _remark(line: int) -> Broken:
-    return Broken(
-        "text that belongs to no paper; give it a heading if it is one", line, harmless=True
-    )
+def _remark(line: int | None) -> Broken:
+    reason = "text that belongs to no paper; give it a heading if it is one"
+    return Broken(reason, line, harmless=True)
 
 
-def _plain_lines(lines: list[Line]) -> list[Line]:
-    """Without markup, and without the lines that hold only links."""
-    return [
-        (number, _plain(re.sub(r"^\s*(?:>+|#+ |[-*+] (?=\*\*))", "", text)))
-        for number, text in lines
-        if "](" not in text or _LINK.sub("", text).strip(" []()|/,-*")
+def _paragraphs(
+    lines: list[MarkedLine], columns: Mapping[str, str] = NO_COLUMNS
+) -> list[Paragraph]:
+    """A bullet before a bold label is dropped, and so is a line that holds only links."""
+    texts = [
+        (line.number, line.text if line.source.startswith("**") else line.bullet + line.text)
+        for line in lines
+        if not line.has_only_links
     ]
-
-
-def _plain(text: str) -> str:
-    if not text:
-        return text
-    text = _LINK.sub(lambda link: "" if link[1] else link[2], text)
-    return _ESCAPE.sub(r"\1", _ITALIC.sub(r"\2", _BOLD.sub(r"\1", text))).strip()
-
-
-def _address(text: str) -> str | None:
-    links = (link[3] for link in _LINK.finditer(text) if not link[1])
-    return next((address for address in links if address.startswith("http")), None)
+    return paragraphs_of(texts, columns)

@@ -114,3 +114,10 @@ def test_a_conference_lists_each_oral_once():
 
     assert (moss.id, moss.abstract, moss.fields["area"]) == ("a1", "It grows.", "Roofs")
     assert (moss.fields["decision"], tides.fields["decision"]) == ("oral", "poster")
+
+
+@pytest.mark.parametrize("comment", ["// exported in May\n", "/* exported\nin May */\n"])
+def test_a_comment_above_the_papers_changes_nothing(comment):
+    content = '[\n {\n  "title": "Moss",\n  "url": "https://x.org"\n }\n]'
+
+    assert papers(comment + content) == papers(content)

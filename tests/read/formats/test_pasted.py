@@ -36,6 +36,7 @@ TITLED_LAYOUTS = [
     "Title\n{title}\nAbstract\n{abstract}\n\n",
     "{title}\nAbstract: {abstract}\n-----\n",
     "Abstract: {abstract}\nTitle: {title}\n\n",
+    "---\nTitle: {title}\nAbstract: {abstract}\n",
     "标题：{title}\n摘要：{abstract}\n\n",
 ]
 UNTITLED_LAYOUTS = [
@@ -122,6 +123,9 @@ def test_bylines_links_and_labels_become_fields():
         "- [{title}](https://x.org/{n})\n  {abstract}\n",
         "{n}. **{title}** [[pdf]](https://x.org/{n})\n   - Abstract: {abstract}\n",
         "**{title}**\n{abstract}\n\n",
+        "##\xa0{title}\n**摘要：**{abstract}\n---\n",
+        "1{n}. __{title}__\n   - **Abstract**: {abstract}\n",
+        " - [x] {title} [[pdf](https://x.org/{n})]\n   {abstract}\n",
     ],
 )
 def test_markdown_layouts(layout):
@@ -129,6 +133,49 @@ def test_markdown_layouts(layout):
 
     assert [(paper.title, paper.abstract) for paper in found] == LIST
     assert found[1].url == ("https://x.org/2" if "https" in layout else None)
+
+
+@pytest.mark.parametrize("title", ["No", "1984", "Moss: a review", "A* and 2*3*4 in $a_1 *b* c_2$"])
+def test_markdown_leaves_titles_and_formulas_as_written(title):
+    abstract = r"We bound $\|x\|_p$ and $y^*$ by \{1, 2\} for x_i, *as* `f` does, on forty roofs."
+
+    assert texts(f"## {title}\n\n{abstract}\n") == [(title, abstract.replace("*as*", "as"))]
+
+
+@pytest.mark.parametrize("title", ["No", "1984", '"Moss: a review"'])
+@pytest.mark.parametrize(
+    "rest",
+    ["abstract: >\n  {}\n---\n\n## My notes\n\n{}\n", "abstract:\n---\n\n## Abstract\n\n{}\n"],
+)
+def test_front_matter_describes_one_paper(title, rest):
+    front = f"---\ntitle: {title}\nauthors:\n  - Ona Quill\n  - Isa Moor\nyear: 2020\n"
+    (paper,) = papers(front + rest.format(LIST[0][1], LIST[1][1]))
+
+    assert (paper.title, paper.abstract) == (title.strip('"'), LIST[0][1])
+    assert (paper.authors, paper.year) == (["Ona Quill", "Isa Moor"], 2020)
+
+
+def test_front_matter_may_only_name_a_list():
+    text = "---\ntitle: Roofs\nauthor: Ona Quill\n---\n" + written("## {title}\n\n{abstract}\n\n")
+
+    assert texts(text) == LIST
+    assert entries(text)[1].line == 5
+
+
+@pytest.mark.parametrize(
+    "line", ["tags: a: b", "tags: " + "[" * 900 + "]" * 900, "tags: [&a [x], &b [*a, *a], *b]"]
+)
+def test_front_matter_that_is_invalid_or_could_explode_is_read_as_labelled_text(line):
+    (paper,) = papers(f"---\ntitle: Moss\n{line}\n---\n")
+
+    assert (paper.title, paper.fields) == ("Moss", {"tags": line.removeprefix("tags: ")})
+
+
+def test_a_bar_within_a_markdown_cell_is_reported():
+    text = "| Title | Abstract |\n|---|---|\n| Moss | We bound |x| here. |\n| Rye | A \\| B. |\n"
+    broken, whole = entries(text)
+
+    assert (broken.line, whole.values["abstract"]) == (3, "A | B.")
 
 
 def test_markdown_table_under_an_introduction():

@@ -1,0 +1,139 @@
+"""Markdown as lines of plain text that remember their headings, bullets, links and bold."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from functools import cache
+from itertools import pairwise
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+    from markdown_it.rules_inline import StateInline
+
+# What CommonMark would take for markup, but an abstract means as it stands.
+_LITERAL = re.compile(
+    r"""\$(?!\s)(?:[^$\\]|\\.){1,400}+(?<!\s)\$(?!\d)  # a formula
+    | \\[{}$%'"^=,;]  # LaTeX's own escapes
+    | (?<=[A-Za-z0-9^{])\*(?=[A-Za-z0-9}])  # a product, or a star in an exponent
+    """,
+    re.X,
+)
+_CHECKBOX = re.compile(r"^\[[ xX]\] ")
+# CommonMark sees no bold in "**Abstract:**We", which is how Chinese is always written.
+_UNSPACED_LABEL = re.compile(r"^(\*\*[^*]{1,40}[:：]\*\*)(?=\S)")
+
+
+@dataclass
+class Span:
+    """Bold text, a link's text, or the plain text between such."""
+
+    text: str = ""
+    is_bold: bool = False
+    address: str | None = None
+
+
+@dataclass(frozen=True)
+class MarkedLine:
+    number: int
+    source: str = ""  # with its inline markup only
+    spans: list[Span] = field(default_factory=list)
+    bullet: str = ""  # "- " or "2. ", where it opens a list item
+    is_outermost: bool = False  # that item is within no other
+    heading_level: int = 0
+
+    @property
+    def text(self) -> str:
+        return text_of(self.spans)
+
+    @property
+    def address(self) -> str | None:
+        """Where its first link to the web leads."""
+        return next(filter(is_web_address, (span.address for span in self.spans)), None)
+
+    @property
+    def has_only_links(self) -> bool:
+        """As with a row of badges, or "[paper] | [code]"."""
+        between = text_of([span for span in self.spans if span.address is None])
+        has_links = "](" in self.source or any(span.address for span in self.spans)
+        return has_links and not between.strip(" []()|/,-*")
+
+    def without(self, words: str) -> "MarkedLine":
+        """The rest of the line, less the punctuation that joined it to these words."""
+        cut = (replace(span, text=span.text.replace(words, "", 1)) for span in self.spans)
+        rest = [span for span in cut if span.text] or [Span()]
+        rest[0].text = rest[0].text.lstrip(" .,:-–—")
+        return MarkedLine(self.number, spans=rest)
+
+
+def text_of(spans: list[Span]) -> str:
+    return "".join(span.text for span in spans).strip()
+
+
+def is_web_address(address: object) -> bool:
+    return str(address).startswith("http")
+
+
+def marked_lines(text: str) -> Iterator[MarkedLine]:
+    """Each line but those of code blocks, with an empty one wherever there is a gap."""
+    # A word processor or a web page leaves no-break spaces after "#" and "-".
+    tokens = _block_parser().parse(text.replace("\xa0", " "))
+    written = text.split("\n")
+    bullet, is_outermost, end = "", False, 0
+    for before, token in pairwise(tokens):
+        if token.type == "list_item_open" and token.map:
+            bullet = f"{token.info}{token.markup} "
+            # People indent by the same amount under "9." and "10.", although CommonMark would not.
+            is_outermost = token.level == 1 and not written[token.map[0]].startswith("  ")
+        if token.type != "inline" or not token.map:
+            continue
+        if token.map[0] > end:
+            yield MarkedLine(token.map[0])
+        level = len(before.markup) if before.type == "heading_open" else 0
+        for end, source in enumerate(token.content.split("\n"), token.map[0] + 1):
+            source = _CHECKBOX.sub("", source.strip())
+            yield MarkedLine(end, source, spans_of(source), bullet, is_outermost, level)
+            bullet, is_outermost = "", False
+
+
+def spans_of(source: str) -> list[Span]:
+    spans = [Span()]
+    depth = 0  # within bold text and links
+    [line] = _inline_parser().parseInline(_UNSPACED_LABEL.sub(r"\1 ", source))
+    for token in line.children or []:
+        if token.tag in ("strong", "a"):
+            if depth == 0 or depth + token.nesting == 0:
+                spans.append(Span(is_bold=token.type == "strong_open"))
+            if token.type == "link_open":
+                spans[-1].address = spans[-1].address or str(token.attrs["href"])
+            depth += token.nesting
+        elif token.type == "text":
+            spans[-1].text += token.content
+    return [span for span in spans if span.text or span.address]
+
+
+@cache
+def _block_parser() -> "MarkdownIt":
+    from markdown_it import MarkdownIt
+
+    # People indent abstracts, and put "---" between papers with no empty line above it.
+    parser = MarkdownIt("zero").enable(["heading", "list", "blockquote", "fence", "hr"])
+    return parser.disable("inline")
+
+
+@cache
+def _inline_parser() -> "MarkdownIt":
+    from markdown_it import MarkdownIt
+
+    parser = MarkdownIt("zero").enable(["emphasis", "link", "image", "escape"])
+    parser.inline.ruler.after("text", "literal", _literal)
+    parser.normalizeLink = str  # type: ignore[assignment,method-assign]
+    return parser
+
+
+def _literal(state: "StateInline", silent: bool) -> bool:
+    match = _LITERAL.match(state.src, state.pos, state.posMax)
+    if match:
+        state.pos = match.end()
+        state.pending += "" if silent else match[0]
+    return bool(match)
