@@ -3,24 +3,27 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
+from numbers import Integral
 from pathlib import Path
 from typing import TYPE_CHECKING, Self, TypeVar
 
-from explorer import arguments
 from explorer.errors import ExplorerError, UsageError, explained
 from explorer.index.encoders import Encoders
 from explorer.ingest import sample
+from explorer.paper import Paper
+from explorer.results import Answer, Pairs, Papers, PaperStream, Report, Results, Shown
+from explorer.search.choices import MODES, Choices, Mode
 from explorer.store import database
+from explorer.text.folding import readable
 from explorer_index.progress import OnProgress, ignore_progress
 
 if TYPE_CHECKING:
     from explorer.index.snapshot import Reader, Snapshot
     from explorer.ingest.writer import Writer
     from explorer.read.inputs import Addable
-    from explorer.results import Answer, Pairs, Papers, Report, Results, Shown
-    from explorer.search.choices import Mode
+    from explorer.read.sources.source import ReadOptions
     from explorer.tools.cite.citations import Citations
     from explorer.tools.compare import Comparison
     from explorer.tools.duplicates.find import Duplicates
@@ -34,7 +37,9 @@ if TYPE_CHECKING:
     _Answer = TypeVar("_Answer", bound=Answer)
 
 PathLike = str | os.PathLike[str]
-Strings = str | Sequence[str]
+Strings = str | Sequence[str] | None
+
+_LARGEST_LIMIT = 2**31 - 1
 
 
 class Library:
@@ -47,7 +52,7 @@ class Library:
 
     def __init__(self, path: PathLike | None = None, *, progress: OnProgress | None = None) -> None:
         named = path if path is not None else os.environ.get("PAPER_EXPLORER_LIBRARY") or None
-        self.path = arguments.library_folder(named)
+        self.path = _library_folder(named)
         self._is_default = named is None
         self._progress = progress or ignore_progress
         self._encoders = Encoders(self._progress)
@@ -91,7 +96,7 @@ class Library:
         from explorer.ingest.add import add
         from explorer_index.models.job import open_place
 
-        options = arguments.read_options(columns, encoding, set_fields, limit, fetch_abstracts)
+        options = _read_options(columns, encoding, set_fields, limit, fetch_abstracts)
         with (
             explained(self.path, writing=True),
             open_place(self._progress, device, ray) as place,
@@ -117,7 +122,7 @@ class Library:
         from explorer.ingest.sync import sync
 
         with self._writer() as writer:
-            return sync(writer, arguments.as_callback(confirm), dry_run)
+            return sync(writer, _as_callback(confirm), dry_run)
 
     def remove(
         self,
@@ -131,8 +136,8 @@ class Library:
 
         name = None if source is None else os.fspath(source)
         with self._writer() as writer:
-            conditions, ask = arguments.strings(where), arguments.as_callback(confirm)
-            return remove(writer, arguments.strings(papers), conditions, name, ask)
+            conditions, ask = _strings(where), _as_callback(confirm)
+            return remove(writer, _strings(papers), conditions, name, ask)
 
     def rebuild(
         self,
@@ -171,8 +176,8 @@ class Library:
         """
         from explorer.search.search import search
 
-        text, choices = arguments.one_string(query), arguments.choices(limit, where, mode, explain)
-        disliked = arguments.strings(unlike)
+        text, choices = _one_string(query), _choices(limit, where, mode, explain)
+        disliked = _strings(unlike)
         return self._ask(lambda snapshot: search(snapshot, text, choices, literal, disliked))
 
     def related(
@@ -191,8 +196,8 @@ class Library:
         """
         from explorer.search.related import related
 
-        liked, disliked = arguments.strings(papers), arguments.strings(unlike)
-        choices = arguments.choices(limit, where, mode, explain)
+        liked, disliked = _strings(papers), _strings(unlike)
+        choices = _choices(limit, where, mode, explain)
         if file is None:
             return self._ask(lambda snapshot: related(snapshot, liked, disliked, choices))
         from explorer.tools.recommend import recommend
@@ -203,38 +208,58 @@ class Library:
         """Every paper's neighbours, among the papers that pass `where`."""
         from explorer.search.all_pairs import related_each
 
-        choices = arguments.choices(limit, where, mode)
+        choices = _choices(limit, where, mode)
         return self._ask(lambda snapshot: related_each(snapshot, choices))
 
     def show(self, paper: str, *, limit: int = 5) -> Shown:
         """One paper in full, with its nearest neighbours."""
         from explorer.search.related import show
 
-        name, choices = arguments.one_string(paper), arguments.choices(limit)
+        name, choices = _one_string(paper), _choices(limit)
         return self._ask(lambda snapshot: show(snapshot, name, choices))
 
     def compare(self, first: str, second: str) -> Comparison:
         """What two papers share, and what sets each apart."""
         from explorer.tools.compare import compare
 
-        names = arguments.one_string(first), arguments.one_string(second)
+        names = _one_string(first), _one_string(second)
         return self._ask(lambda snapshot: compare(snapshot, *names))
 
     def papers(self, *, where: Strings = (), limit: int | None = None) -> Papers:
         """Every paper, or those that pass `where`, in the order added."""
-        from explorer.tools.listing import list_papers
+        with self.stream_papers(where=where, limit=limit) as stream:
+            return Papers(stream, stream.notes)
 
-        most = None if limit is None else arguments.checked_limit(limit)
+    @contextmanager
+    def stream_papers(
+        self, *, where: Strings = (), limit: int | None = None
+    ) -> Iterator[PaperStream]:
+        """The same papers, without holding them. The block sees the library as it was on entry."""
+        from explorer.tools.listing import open_stream
+
+        most, folder = _optional_limit(limit), self._folder_to_read(embedded=False)
+        with open_stream(folder, _strings(where), most) as stream:
+            yield self._noted(stream, folder)
+
+    def field_names(self) -> list[str]:
+        """The fields that `where` knows."""
+        from explorer.store.filters import known_fields
+
+        with self._store() as (db, _):
+            return known_fields(db)
+
+    def filter_counts(self, *, where: Strings = ()) -> Facets:
+        """The fields worth filtering by, with each value's count among the papers that pass."""
+        from explorer.tools.filter_counts import facets
+
         with self._store() as (db, folder):
-            return self._noted(list_papers(db, arguments.strings(where), most), folder)
+            return self._noted(facets(db, _strings(where)), folder)
 
     def info(self) -> Info:
         """Counts, model, sources, fields, disk use and health. Also checks the checksums."""
         from explorer.tools.info import describe
 
-        reader = self._reader()
-        with explained(reader.folder, writing=False):
-            return self._noted(describe(reader), reader.folder)
+        return self._ask_reader(describe)
 
     def evaluate(
         self, *, queries: PathLike | None = None, qrels: PathLike | None = None, limit: int = 10
@@ -243,7 +268,7 @@ class Library:
         from explorer.tools.evaluate.held_out import evaluate_held_out
         from explorer.tools.evaluate.judgements import evaluate_judged
 
-        depth = arguments.checked_limit(limit)
+        depth = _checked_limit(limit)
         if queries is None and qrels is None:
             return self._ask(lambda snapshot: evaluate_held_out(snapshot, self._encoders, depth))
         if queries is None or qrels is None:
@@ -267,7 +292,7 @@ class Library:
         """
         from explorer.tools.cite.cite import cite
 
-        choices = arguments.choices(limit, where, mode)
+        choices = _choices(limit, where, mode)
         return self._ask(lambda snapshot: cite(snapshot, draft, text, bib, choices))
 
     def duplicates(
@@ -281,15 +306,15 @@ class Library:
         """Groups of records that are one paper. `merge` joins them; `split` undoes a join."""
         from explorer.tools.duplicates.find import find_duplicates
 
-        conditions = arguments.strings(where)
+        conditions = _strings(where)
         if not merge and split is None:
             with self._store() as (db, folder):
                 return self._noted(find_duplicates(db, conditions, self._progress), folder)
         from explorer.tools.duplicates.change import merge_or_split
 
-        name = None if split is None else arguments.one_string(split)
+        name = None if split is None else _one_string(split)
         with self._writer() as writer:
-            return merge_or_split(writer, merge, name, conditions, arguments.as_callback(confirm))
+            return merge_or_split(writer, merge, name, conditions, _as_callback(confirm))
 
     def topics(
         self,
@@ -305,18 +330,14 @@ class Library:
         """
         from explorer.tools.landscape.topics import topics
 
-        reader = self._reader()
-        with explained(reader.folder, writing=save):
-            found = topics(reader, limit, size, arguments.strings(where), save)
-            return self._noted(found, reader.folder)
+        asked = _optional_limit(limit), _optional_limit(size), _strings(where)
+        return self._ask_reader(lambda reader: topics(reader, *asked, save), writing=save)
 
     def map(self, *, where: Strings = ()) -> Map:
         """The papers as points on a plane, near where they are alike, with their topics."""
         from explorer.tools.landscape.map import paper_map
 
-        reader = self._reader()
-        with explained(reader.folder, writing=False):
-            return self._noted(paper_map(reader, arguments.strings(where)), reader.folder)
+        return self._ask_reader(lambda reader: paper_map(reader, _strings(where)))
 
     def vectors(self) -> tuple[list[str], Floats]:
         """The papers' ids and their unit vectors, one row a paper, in the order added."""
@@ -326,29 +347,19 @@ class Library:
     def embed(self, texts: Strings) -> Floats:
         """Unit vectors for queries, one row a text, comparable with those of `vectors`."""
         with self._snapshot() as snapshot:
-            return snapshot.embed(arguments.strings(texts))
-
-    # For the command line and the page, and no part of the promise
-
-    def _field_names(self) -> list[str]:
-        """The fields that `where` knows."""
-        from explorer.store.filters import known_fields
-
-        with self._store() as (db, _):
-            return known_fields(db)
-
-    def _facets(self, *, where: Strings = ()) -> Facets:
-        """The fields worth filtering by, with each value's count among the papers that pass."""
-        from explorer.tools.filter_counts import facets
-
-        with self._store() as (db, folder):
-            return self._noted(facets(db, arguments.strings(where)), folder)
+            return snapshot.embed(_strings(texts))
 
     # Plumbing
 
     def _ask(self, job: Callable[[Snapshot], _Answer]) -> _Answer:
         with self._snapshot() as snapshot:
             return self._noted(job(snapshot), snapshot.folder)
+
+    def _ask_reader(self, job: Callable[[Reader], _Answer], writing: bool = False) -> _Answer:
+        """For a job that takes its own snapshots, since it may mend or save between them."""
+        reader = self._reader()
+        with explained(reader.folder, writing=writing):
+            return self._noted(job(reader), reader.folder)
 
     def _noted(self, answer: _Answer, folder: Path) -> _Answer:
         if folder != self.path:
@@ -363,7 +374,7 @@ class Library:
 
     @contextmanager
     def _store(self) -> Iterator[tuple[database.Database, Path]]:
-        """A read with no index, so that listing and export work whatever state the cache is in."""
+        """A read with no index, which works whatever state the cache is in."""
         folder = self._folder_to_read(embedded=False)
         with explained(folder, writing=False), closing(database.begin_reading(folder)) as db:
             yield db, folder
@@ -403,3 +414,77 @@ class Library:
                 open_writer(self.path, self._encoders, self._progress, place) as writer,
             ):
                 yield writer
+
+
+# Checks on what callers pass, before any work begins
+
+
+def _library_folder(named: PathLike | None) -> Path:
+    if named is None:
+        from platformdirs import user_data_path
+
+        return user_data_path("paper-explorer", appauthor=False) / "library"
+    if named == "":
+        raise UsageError("The library's name is empty. Give a folder.")
+    folder = Path(os.path.expanduser(named)).absolute()  # noqa: PTH111 - Path's raises on "~typo"
+    if os.path.isfile(folder):  # noqa: PTH113 - Path's raises on a folder that we may not enter
+        raise UsageError(
+            f"{folder} is a file, and a library is a folder. To read papers from a file, run: "
+            "paper-explorer add FILE"
+        )
+    return folder
+
+
+def _one_string(given: object) -> str:
+    """A paper, or a hit, counts as its id."""
+    if isinstance(paper := getattr(given, "paper", given), Paper):
+        return paper.id
+    if isinstance(given, str | Integral):
+        return readable(str(given))
+    raise UsageError(f"Expected text, and got {given!r:.60}.")
+
+
+def _strings(given: object) -> list[str]:
+    """One string counts as a list of one, and a list inside is opened."""
+    if given is None:
+        return []
+    return [_one_string(item) for part in _items(given) for item in _items(part)]
+
+
+def _items(given: object) -> Iterable[object]:
+    return given if isinstance(given, Iterable) and not isinstance(given, str | bytes) else [given]
+
+
+def _checked_limit(limit: int) -> int:
+    if not isinstance(limit, Integral) or int(limit) < 1:
+        raise UsageError(f"The limit must be a whole number of 1 or more, not {limit!r}.")
+    return min(int(limit), _LARGEST_LIMIT)
+
+
+def _optional_limit(limit: int | None) -> int | None:
+    return None if limit is None else _checked_limit(limit)
+
+
+def _choices(
+    limit: int, where: object = (), mode: Mode = "hybrid", explain: bool = False
+) -> Choices:
+    if mode not in MODES:
+        raise UsageError(f"There is no mode {mode!r}. Use {', '.join(MODES)}.")
+    return Choices(_checked_limit(limit), _strings(where), mode, explain)
+
+
+def _read_options(
+    columns: Mapping[str, str] | None,
+    encoding: str | None,
+    set_fields: Mapping[str, str] | None,
+    limit: int | None,
+    fetch_abstracts: bool,
+) -> ReadOptions:
+    from explorer.read.sources.source import ReadOptions
+
+    most = _optional_limit(limit)
+    return ReadOptions(dict(columns or {}), encoding, dict(set_fields or {}), most, fetch_abstracts)
+
+
+def _as_callback(confirm: Callable[[str], bool] | bool) -> Callable[[str], bool]:
+    return confirm if callable(confirm) else lambda _: confirm

@@ -16,7 +16,7 @@ from mcp.types import CallToolResult, TextContent, ToolAnnotations
 from pydantic import Field
 
 from explorer.errors import ExplorerError
-from explorer.export.showing import has_model_summary, link_of
+from explorer.export.bylines import MOST_AUTHORS, has_model_summary, link_of
 from explorer.library import Library
 from explorer.paper import Paper
 from explorer.results import Hit, Results
@@ -24,7 +24,6 @@ from explorer.search.choices import Mode
 
 _TOOLS = ("search", "related", "show", "compare", "info")
 _MOST_RESULTS = 50
-_MOST_AUTHORS = 3  # in a list of results
 _MOST_ITEMS = 50  # of any other list, and of a paper's fields
 _LONGEST_TEXT = 400
 _LONGEST = {"abstract": 6_000, "notes": 1_000, "error": 2_000}
@@ -58,7 +57,7 @@ class _Tools:
         """Find papers by a question, topic, author or abstract. "A phrase" must occur, and -word
         must not."""
         most = min(limit, _MOST_RESULTS)
-        return _listed(self._library.search(query, limit=most, where=where or (), mode=mode), limit)
+        return _listed(self._library.search(query, limit=most, where=where, mode=mode), limit)
 
     def related(
         self,
@@ -69,7 +68,7 @@ class _Tools:
     ) -> Json:
         """Find papers like the given ones, and unlike those in `unlike`."""
         liked, most = [papers] if isinstance(papers, str) else papers, min(limit, _MOST_RESULTS)
-        found = self._library.related(*liked, unlike=unlike or (), limit=most, where=where or ())
+        found = self._library.related(*liked, unlike=unlike, limit=most, where=where)
         return _listed(found, limit)
 
     def show(self, paper: Name) -> Json:
@@ -148,7 +147,7 @@ def _listed(results: Results, asked_for: int) -> Json:
 
 def _brief(hit: Hit) -> Json:
     paper = hit.paper
-    authors = paper.authors[:_MOST_AUTHORS] + ["et al."] * (len(paper.authors) > _MOST_AUTHORS)
+    authors = paper.authors[:MOST_AUTHORS] + ["et al."] * (len(paper.authors) > MOST_AUTHORS)
     facts = {"authors": authors, "year": paper.year, "venue": paper.venue, "url": link_of(paper)}
     reasons = {"passage": hit.passage, "because": hit.because}
     summary = "model-written" if has_model_summary(paper) else None

@@ -1,6 +1,6 @@
 """What a library returns: the answers to questions, and the reports of changes."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from typing import Any, Protocol, TypeVar
@@ -44,9 +44,11 @@ class Hit:
         return best_sentence(self.paper.abstract, self._weights)
 
     @property
-    def _marks(self) -> list[tuple[int, int]]:
+    def highlights(self) -> list[tuple[int, int]]:
         """Where the matching words start and end in the passage."""
         return marked_spans(self.passage, self._weights)
+
+    _marks = highlights
 
     def to_dict(self) -> dict[str, Any]:
         names = ("score", "similarity", "close", "passage")
@@ -116,10 +118,35 @@ class Papers(_Listing[Paper]):
         return {"papers": self.to_dicts(), "notes": self.notes}
 
 
+@dataclass(frozen=True)
+class PaperStream:
+    """Papers in the order added, read as they are asked for. Every pass gives the same ones."""
+
+    _read: Callable[[], Iterator[Paper]]
+    ids: Callable[[], Iterable[str]]
+    notes: list[str]
+
+    def __iter__(self) -> Iterator[Paper]:
+        return self._read()
+
+    def to_dict(self) -> dict[str, Any]:
+        return Papers(self, self.notes).to_dict()
+
+
 class Pairs(_Listing[Pair]):
     """Every paper's neighbours, paper by paper."""
 
-    _labels: Mapping[str, str]  # what each id is called
+    _labels: Mapping[str, str]
+
+    @property
+    def paper_labels(self) -> Mapping[str, str]:
+        """What each id is called."""
+        return self._labels
+
+    def distinct(self) -> list[Pair]:
+        """The closest first. Two papers that are each other's neighbours are one pair."""
+        once = {frozenset((pair.paper, pair.related)): pair for pair in reversed(self)}
+        return sorted(once.values(), key=lambda pair: -(pair.similarity or 0))
 
     def to_dict(self) -> dict[str, Any]:
         return {"pairs": self.to_dicts(), "notes": self.notes}
@@ -153,8 +180,10 @@ class Skipped:
     reason: str
 
     @property
-    def _place(self) -> str:
+    def place(self) -> str:
         return self.source if self.line is None else f"{self.source}, line {self.line}"
+
+    _place = place
 
 
 @dataclass

@@ -116,7 +116,7 @@ WATCHED_COMMAND = """
 from pathlib import Path
 from opentelemetry import trace
 from explorer.cli import main
-from explorer_index import encoder
+from explorer_index.models import encoder
 from tests.fake_model import FakeModel
 
 def logged(event, function):
@@ -141,7 +141,7 @@ def test_the_sample_answers_with_one_load_of_the_model_and_no_tracing(tmp_path):
             assert "built-in sample" in found["notes"][0]
             assert found["results"][0]["summary"] == "model-written"
 
-    converse(None, conversation, "watched", PYTHONPATH=str(tmp_path))
+    converse(None, conversation, "watched", PYTHONPATH=os.pathsep.join([str(tmp_path), *sys.path]))
     assert (tmp_path / "events").read_text() == "load\n"
 
 

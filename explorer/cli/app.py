@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from explorer.cli import changes, cite, duplicates, landscape, mcp, options, questions, serve
+from explorer.cli import changes, cite, landscape, options, questions, serve
 
 app = typer.Typer(
     rich_markup_mode=None,  # plain help starts faster, and leaves examples as they are written
@@ -55,9 +55,9 @@ app.command()(changes.remove)
 app.command()(changes.sync)
 app.command()(changes.rebuild)
 app.command()(cite.cite)
-app.command()(duplicates.duplicates)
+app.command()(changes.duplicates)
 app.command()(landscape.topics)
 app.command("map")(landscape.draw_map)
 app.command()(serve.serve)
-app.command()(mcp.mcp)
+app.command()(serve.mcp)
 app.command()(questions.evaluate)

@@ -1,21 +1,22 @@
 """The commands that change a library."""
 
+from functools import partial
 from typing import Annotated
 
-from typer import Argument, Context, Exit, Option
+from typer import Argument, Exit, Option
 
 from explorer.cli import options
-from explorer.cli.emit import Destination, emit
-from explorer.cli.report_views import draw_report, tell_problems
-from explorer.cli.session import Session, session
+from explorer.cli.report_views import draw_duplicates, draw_report, tell_problems
+from explorer.cli.session import Session, command
 from explorer.cli.terminal import tell
 from explorer.errors import UsageError
 from explorer.results import NothingReadError, Report
 from explorer.text.folding import readable
 
 
+@command(options.SUMMARY)
 def add(
-    context: Context,
+    run: Session,
     sources: Annotated[list[str], Argument(metavar="SOURCE...", show_default=False)],
     model: options.Model = None,
     restore: Annotated[bool, Option("--restore", help="Bring back removed papers.")] = False,
@@ -39,9 +40,6 @@ def add(
     ] = None,
     device: options.Device = "auto",
     ray: options.Ray = None,
-    form: options.PlainFormat = None,
-    as_json: options.Json = False,
-    library: options.LibraryFolder = None,
 ) -> None:
     """Add papers from files, folders and services.
 
@@ -55,35 +53,31 @@ def add(
       paper-explorer add "arxiv:cat:cs.CL AND ti:retrieval" -n 500
       paper-explorer add sheet.xlsx --column abstract=Summary --set venue=ICLR
     """
-    with session(context, library) as run:
-        to = Destination.chosen(form, as_json)
-        try:
-            report = run.library.add(
-                *sources,
-                model=model,
-                restore=restore,
-                columns=_assignments("--column", columns, "abstract=Summary"),
-                encoding=encoding,
-                set_fields=_assignments("--set", set_fields, "venue=ICLR"),
-                limit=limit,
-                fetch_abstracts=fetch_abstracts,
-                device=device,
-                ray=ray,
-            )
-        except NothingReadError as error:
-            if to.form != "json":
-                raise
-            report = error.report
-        _conclude(run, report, to)
+    try:
+        report = run.library.add(
+            *sources,
+            model=model,
+            restore=restore,
+            columns=_assignments("--column", columns, "abstract=Summary"),
+            encoding=encoding,
+            set_fields=_assignments("--set", set_fields, "venue=ICLR"),
+            limit=limit,
+            fetch_abstracts=fetch_abstracts,
+            device=device,
+            ray=ray,
+        )
+    except NothingReadError as error:
+        if run.output.form != "json":
+            raise
+        report = error.report
+    _conclude(run, report)
 
 
+@command(options.SUMMARY)
 def sync(
-    context: Context,
+    run: Session,
     dry_run: Annotated[bool, Option("--dry-run", help="Only say what would change.")] = False,
     yes: options.Yes = False,
-    form: options.PlainFormat = None,
-    as_json: options.Json = False,
-    library: options.LibraryFolder = None,
 ) -> None:
     """Read every source again: add, update and drop to match.
 
@@ -94,23 +88,19 @@ def sync(
       paper-explorer sync --dry-run
       paper-explorer sync --yes
     """
-    with session(context, library) as run:
-        to = Destination.chosen(form, as_json)
-        report = run.library.sync(dry_run=dry_run, confirm=yes or run.confirm)
-        _conclude(run, report, to, "If synced:" if dry_run else "")
+    report = run.library.sync(dry_run=dry_run, confirm=yes or run.confirm)
+    _conclude(run, report, "If synced:" if dry_run else "")
 
 
+@command(options.SUMMARY)
 def remove(
-    context: Context,
+    run: Session,
     papers: Annotated[list[str] | None, Argument(metavar="[PAPER]...", show_default=False)] = None,
     where: options.Where = None,
     source: Annotated[
         str | None, Option(metavar="NAME", help="Forget this source, and what only it had.")
     ] = None,
     yes: options.Yes = False,
-    form: options.PlainFormat = None,
-    as_json: options.Json = False,
-    library: options.LibraryFolder = None,
 ) -> None:
     """Forget papers, or a whole source.
 
@@ -122,23 +112,19 @@ def remove(
       paper-explorer remove --where 'year<2015'
       paper-explorer remove --source old.bib --yes
     """
-    with session(context, library) as run:
-        to = Destination.chosen(form, as_json)
-        report = run.library.remove(
-            *papers or (), where=where or (), source=source, confirm=yes or run.confirm
-        )
-        _conclude(run, report, to)
+    report = run.library.remove(
+        *papers or (), where=where, source=source, confirm=yes or run.confirm
+    )
+    _conclude(run, report)
 
 
+@command(options.SUMMARY)
 def rebuild(
-    context: Context,
+    run: Session,
     model: options.Model = None,
     reembed: Annotated[bool, Option("--reembed", help="Embed every paper again.")] = False,
     device: options.Device = "auto",
     ray: options.Ray = None,
-    form: options.PlainFormat = None,
-    as_json: options.Json = False,
-    library: options.LibraryFolder = None,
 ) -> None:
     """Build the indexes anew, or switch to another model.
 
@@ -150,16 +136,41 @@ def rebuild(
       paper-explorer rebuild --model multilingual
       paper-explorer rebuild --model best --ray auto
     """
-    with session(context, library) as run:
-        to = Destination.chosen(form, as_json)
-        report = run.library.rebuild(model=model, reembed=reembed, device=device, ray=ray)
-        _conclude(run, report, to, "Rebuilt the indexes.")
+    report = run.library.rebuild(model=model, reembed=reembed, device=device, ray=ray)
+    _conclude(run, report, "Rebuilt the indexes.")
 
 
-def _conclude(run: Session, report: Report, to: Destination, done: str = "") -> None:
+@command(options.REPORT)
+def duplicates(
+    run: Session,
+    merge: Annotated[bool, Option("--merge", help="Make each group one paper.")] = False,
+    split: Annotated[
+        str | None, Option(metavar="PAPER", help="Undo this paper's merges, for good.")
+    ] = None,
+    where: options.Where = None,
+    yes: options.Yes = False,
+) -> None:
+    """Find papers that are one, join them, or undo a join.
+
+    It finds a preprint and its published version, and one record exported by two databases.
+    A merge keeps every record and every id.
+
+    \b
+    Examples:
+      paper-explorer duplicates
+      paper-explorer duplicates --merge --where 'year>=2020'
+      paper-explorer duplicates --split smith2021
+    """
+    found = run.library.duplicates(
+        merge=merge, split=split, where=where, confirm=yes or run.confirm
+    )
+    run.emit(found, partial(draw_duplicates, merged=merge, split=split is not None))
+
+
+def _conclude(run: Session, report: Report, done: str = "") -> None:
     run.progress.clear()
     tell_problems(report)
-    emit(run, report, to, lambda page: draw_report(page, report, done))
+    run.emit(report, partial(draw_report, done=done))
     for failure in report.failures:
         tell(failure, "Error: ", "red")
     if report.failures:

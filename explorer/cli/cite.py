@@ -1,27 +1,33 @@
-"""The command that checks a draft."""
+"""The command that checks a draft, and its report."""
 
 import sys
-from contextlib import nullcontext, suppress
+from contextlib import suppress
 from dataclasses import fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Context, Option
+from typer import Argument, Option
 
 from explorer.cli import options
-from explorer.cli.emit import Destination, emit
-from explorer.cli.session import session
-from explorer.cli.terminal import tell
+from explorer.cli.paper_views import draw_hit, passage_lines
+from explorer.cli.session import Session, command
+from explorer.cli.terminal import Page, columns_of, safe, shortened, tell
 from explorer.errors import UsageError
-from explorer.export.exports import open_export
 from explorer.results import Hit, Results
+from explorer.text.wording import counted
 
 if TYPE_CHECKING:
-    from explorer.tools.cite.citations import Citations
+    from explorer.tools.cite.citations import Citations, Missing, Passage, Suggestion
+
+_QUOTED_LINES = 4
+_MOST_PLACES = 4
+_SCREENFUL = 5  # passages
+_MARK_WIDTH = len("  not cited  ")
 
 
+@command(options.PAPERS)
 def cite(
-    context: Context,
+    run: Session,
     draft: Annotated[str, Argument(metavar="DRAFT", show_default=False)],
     bib: Annotated[
         list[str] | None,
@@ -37,10 +43,6 @@ def cite(
     ] = 3,
     where: options.Where = None,
     mode: options.Ranking = "hybrid",
-    form: options.Format = None,
-    as_json: options.Json = False,
-    output: options.Output = None,
-    library: options.LibraryFolder = None,
 ) -> None:
     """Find the papers that a draft has failed to cite.
 
@@ -53,33 +55,30 @@ def cite(
       paper-explorer cite chapter.md --bib refs.bib --where 'year>=2024'
       paper-explorer cite paper.tex --format bibtex >> refs.bib
     """
-    from explorer.cli.cite_view import draw_citations
     from explorer.tools.cite.folder import piped_text
 
-    with session(context, library) as run:
-        to = Destination.chosen(form, as_json, output)
-        if draft == "-" and "-" in (bib or ()):
-            raise UsageError("Standard input can hold the draft or the bibliography, not both.")
-        found = run.library.cite(
-            None if draft == "-" else Path(draft),
-            text=piped_text(sys.stdin.buffer) if draft == "-" else None,
-            bib=bib or (),
-            limit=limit,
-            where=where or (),
-            mode=mode,
+    if draft == "-" and "-" in (bib or ()):
+        raise UsageError("Standard input can hold the draft or the bibliography, not both.")
+    found = run.library.cite(
+        None if draft == "-" else Path(draft),
+        text=piped_text(sys.stdin.buffer) if draft == "-" else None,
+        bib=bib or (),
+        limit=limit,
+        where=where,
+        mode=mode,
+    )
+    to = run.output
+    if to.file and _was_read(found, to.file):
+        raise UsageError(
+            f"{to.file} is part of the draft, and -o would replace it. Choose another name, "
+            "or append with: --format bibtex >> FILE"
         )
-        if to.file and _was_read(found, to.file):
-            raise UsageError(
-                f"{to.file} is part of the draft, and -o would replace it. Choose another name, "
-                "or append with: --format bibtex >> FILE"
-            )
-        if to.form == "bibtex":
-            run.progress.clear()
-            _write_new_entries(found, to.file)
-        else:
-            is_report = to.form in ("table", "json")
-            answer = found if is_report else _as_results(found)
-            emit(run, answer, to, lambda page: draw_citations(page, found))
+    if to.form == "bibtex":
+        _write_new_entries(run, found)
+    elif to.form in ("table", "json"):
+        run.emit(found, _draw_citations)
+    else:
+        run.emit(_as_results(found))
 
 
 def _was_read(found: "Citations", file: str) -> bool:
@@ -94,14 +93,84 @@ def _as_results(found: "Citations") -> Results:
     return Results(hits, found.notes)
 
 
-def _write_new_entries(found: "Citations", file: str | None) -> None:
-    for note in found.notes:
-        tell(note, style="yellow")
-    with open_export(file, "bibtex") if file else nullcontext(sys.stdout) as stream:
+def _write_new_entries(run: Session, found: "Citations") -> None:
+    run.tell_notes(found.notes)
+    with run.output.opened() as stream:
         stream.write(found.to_bibtex())
     if listed := [hit.key for hit in found.missing if hit.key]:
         tell(f"Already in the bibliography, but not cited: {', '.join(listed)}.")
     if not found.missing:
         tell("No close paper is left uncited, so there is nothing to add.")
-    if file:
-        tell(f"Wrote {file}.")
+    if run.output.file:
+        tell(f"Wrote {run.output.file}.")
+
+
+def _draw_citations(page: Page, citations: "Citations") -> None:
+    matched = [passage for passage in citations.passages if passage.results]
+    if citations.missing:
+        _draw_rule(page, "Not cited, and most worth a look")
+    elif matched:
+        page.paragraph("The draft cites the closest papers that the library has.")
+        page.line()
+    for number, hit in enumerate(citations.missing, 1):
+        _draw_missing(page, hit, f"{number:>{len(str(len(citations.missing)))}}. ")
+    if matched:
+        _draw_rule(page, "Passage by passage")
+    introduced = {hit.paper.id for hit in citations.missing}
+    for passage in matched:
+        _draw_passage(page, passage, introduced)
+    checked = counted(len(citations.passages), "passage")
+    ending = f"Checked {checked}, and found close papers for {len(matched):,}."
+    if citations.missing and len(matched) > _SCREENFUL:
+        ending += " The papers most worth a look are at the top."
+    page.paragraph(ending, style="dim")
+
+
+def _draw_rule(page: Page, heading: str) -> None:
+    page.line(page.styled(f"── {heading} ".ljust(page.width, "─"), "bold") + "\n")
+
+
+def _draw_missing(page: Page, hit: "Missing", lead: str) -> None:
+    indent, (best, *others) = " " * len(lead), hit.passages
+    draw_hit(page, hit, lead)
+    if hit._is_named:
+        page.paragraph("The draft uses its name.", indent, "yellow")
+    if hit.key:
+        page.paragraph(f"Already in your bibliography, as {hit.key}.", indent, "yellow")
+    _draw_quoted(page, f"For {best._place}: “{best.text}”", indent)
+    if others:
+        places = "; ".join(str(passage._place) for passage in others[:_MOST_PLACES])
+        more = f"; and {len(others) - _MOST_PLACES} more" if len(others) > _MOST_PLACES else ""
+        page.paragraph(f"Also for {places}{more}.", indent, "dim")
+    page.line()
+
+
+def _draw_passage(page: Page, passage: "Passage", introduced: set[str]) -> None:
+    page.line(page.styled(safe(str(passage._place)), "bold"))
+    _draw_quoted(page, passage.text, "  ")
+    # A whole title and why it matches are worth the room for the best uncited paper, once.
+    best = next((hit for hit in passage.results if not hit.cited), None)
+    for hit in passage.results:
+        _draw_suggestion(page, hit, in_full=hit is best and hit.paper.id not in introduced)
+    introduced.update([best.paper.id] if best else [])
+    page.line()
+
+
+def _draw_suggestion(page: Page, hit: "Suggestion", in_full: bool) -> None:
+    indent, mark = " " * _MARK_WIDTH, ("  cited" if hit.cited else "  not cited").ljust(_MARK_WIDTH)
+    name, room = f"[{hit.key or hit.paper.id}]", page.width - _MARK_WIDTH
+    label = hit.paper.label
+    if not in_full:
+        label = shortened(label, max(room - columns_of(name) - 1, 45))
+    first, *rest = page.fitted(f"{label} {name}", indent)
+    page.line(page.styled(mark, "dim" if hit.cited else "yellow") + first)
+    page.hanging(rest, indent)
+    if in_full and hit.passage:
+        page.hanging(passage_lines(page, hit, f"{indent}  "), f"{indent}  ")
+
+
+def _draw_quoted(page: Page, text: str, indent: str) -> None:
+    lines = page.fitted(text, indent + " ")
+    shown = lines[:_QUOTED_LINES]
+    shown[-1] += "…" * (len(lines) > _QUOTED_LINES)
+    page.hanging(shown, indent)

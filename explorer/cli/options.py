@@ -36,8 +36,8 @@ PlainFormat = Annotated[
     Literal["table", "json"] | None,
     Option("--format", metavar="FORMAT", help="table (the default) or json."),
 ]
-Json = Annotated[bool, Option("--json", help="Short for --format json.")]
-Output = Annotated[
+Json = Annotated[bool | None, Option("--json", help="Short for --format json.")]
+OutputFile = Annotated[
     str | None,
     Option("-o", "--output", metavar="FILE", help="Write here; the extension gives the format."),
 ]
@@ -67,3 +67,9 @@ Ray = Annotated[
     Option("--ray", metavar="ADDRESS", help="Embed on a Ray cluster: HOST:PORT, auto or local."),
 ]
 Yes = Annotated[bool, Option("-y", "--yes", help="Do not ask.")]
+
+# What a command lets the user choose of its output, by the parameters of `Output.chosen`.
+SUMMARY: dict[str, object] = {"form": PlainFormat, "as_json": Json}
+REPORT = SUMMARY | {"target": OutputFile}
+PAPERS = REPORT | {"form": Format}
+PAPERS_WITH_FIELDS = PAPERS | {"fields": Fields}

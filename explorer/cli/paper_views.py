@@ -1,14 +1,20 @@
 """Papers and hits, laid out for a person."""
 
 from explorer.cli.terminal import Page, columns_of, safe, shortened
+from explorer.export.bylines import (
+    MOST_AUTHORS,
+    has_model_summary,
+    joined_names,
+    link_of,
+    published_in,
+)
 from explorer.export.rows import text_of
-from explorer.export.showing import has_model_summary, joined_names, link_of
 from explorer.paper import Paper
-from explorer.results import Hit, Pairs, Papers, Results, Shown
+from explorer.results import Hit, Pairs, PaperStream, Results, Shown
 from explorer.text.wording import counted
 
-_MOST_AUTHORS = 3
 _PASSAGE_LINES = 3
+_WIDEST_COLUMN = 20  # of ids, or of fields' names
 _DOT = " · "
 # Private characters, which hold the place of a mark while a passage is wrapped.
 _OPEN, _SHUT = "\ue000", "\ue001"
@@ -36,26 +42,23 @@ def draw_results(page: Page, results: Results) -> None:
         draw_hit(page, hit, f"{place + 1:>{digits}}. ")
 
 
-def draw_papers(page: Page, papers: Papers) -> None:
-    id_width = min(max((columns_of(paper.id) for paper in papers), default=0), 20)
+def draw_papers(page: Page, papers: PaperStream) -> None:
+    id_width = min(max(map(columns_of, papers.ids()), default=0), _WIDEST_COLUMN)
     for paper in papers:
         year = f" ({paper.year})" if paper.year else ""
-        lead = safe(paper.id) + " " * max(id_width - columns_of(paper.id), 0) + "  "
+        lead = _column(paper.id, id_width)
         if columns_of(paper.id) > id_width:
             page.line(safe(paper.id))
-            lead = " " * (id_width + 2)
+            lead = _column("", id_width)
         page.paragraph(paper.label + year, lead)
 
 
 def draw_pairs(page: Page, pairs: Pairs) -> None:
-    """Two papers that are each other's neighbours are one pair."""
-    distinct = {frozenset((pair.paper, pair.related)): pair for pair in reversed(pairs)}
-    for place, pair in enumerate(sorted(distinct.values(), key=lambda p: -(p.similarity or 0))):
+    for place, pair in enumerate(pairs.distinct()):
         if place:
             page.line()
-        similarity = "" if pair.similarity is None else f"{pair.similarity:.2f}"
-        for lead, paper in ((similarity, pair.paper), ("", pair.related)):
-            _draw_briefly(page, lead, paper, pairs._labels[paper])
+        _draw_briefly(page, pair.similarity, pair.paper, pairs.paper_labels[pair.paper])
+        _draw_briefly(page, None, pair.related, pairs.paper_labels[pair.related])
     if not pairs:
         page.line("No pairs found.")
 
@@ -73,9 +76,9 @@ def draw_shown(page: Page, shown: Shown) -> None:
         name: getattr(paper, name) for name in ("id", "aliases", "venue", "year", "doi", "url")
     }
     facts = {name: text_of(value) for name, value in (facts | paper.fields).items()}
-    width = min(max(columns_of(name) for name, text in facts.items() if text), 20)
+    width = min(max(columns_of(name) for name, text in facts.items() if text), _WIDEST_COLUMN)
     for name, text in facts.items():
-        lead = safe(name) + " " * max(width - columns_of(name), 0) + "  "
+        lead = _column(name, width)
         if name in ("id", "doi", "url") and text:
             page.line(lead + safe(text))
         elif text:
@@ -83,13 +86,17 @@ def draw_shown(page: Page, shown: Shown) -> None:
     if shown.related:
         page.line("\n" + page.styled("Nearest papers", "bold"))
         for hit in shown.related:
-            similarity = "" if hit.similarity is None else f"{hit.similarity:.2f}"
-            _draw_briefly(page, similarity, hit.paper.id, hit.paper.label)
+            _draw_briefly(page, hit.similarity, hit.paper.id, hit.paper.label)
 
 
-def _draw_briefly(page: Page, similarity: str, paper: str, label: str) -> None:
+def _column(text: str, width: int) -> str:
+    return safe(text) + " " * max(width - columns_of(text), 0) + "  "
+
+
+def _draw_briefly(page: Page, similarity: float | None, paper: str, label: str) -> None:
+    lead = "" if similarity is None else f"{similarity:.2f}"
     room = max(page.width - columns_of(paper) - 8, 20)
-    page.line(f"{similarity:<6}{page.styled(safe(paper), 'cyan')}  {shortened(label, room)}")
+    page.line(f"{lead:<6}{page.styled(safe(paper), 'cyan')}  {shortened(label, room)}")
 
 
 def draw_hit(page: Page, hit: Hit, lead: str) -> None:
@@ -122,19 +129,17 @@ def draw_hit(page: Page, hit: Hit, lead: str) -> None:
 
 
 def _byline(paper: Paper) -> str:
-    names = paper.authors[:_MOST_AUTHORS]
+    names = paper.authors[:MOST_AUTHORS]
     authors = joined_names(names)
     if more := len(paper.authors) - len(names):
         authors += f" and {counted(more, 'other')}"
-    venue, year = paper.venue or "", str(paper.year or "")
-    published = venue if year in venue else f"{venue} {year}".strip()
-    return _DOT.join(filter(None, [authors, published]))
+    return _DOT.join(filter(None, [authors, published_in(paper)]))
 
 
 def passage_lines(page: Page, hit: Hit, indent: str) -> list[str]:
     """The matching words are in colour, or else between asterisks."""
     text = hit.passage.replace(_OPEN, " ").replace(_SHUT, " ")
-    for start, end in reversed(hit._marks):
+    for start, end in reversed(hit.highlights):
         text = f"{text[:start]}{_OPEN}{text[start:end]}{_SHUT}{text[end:]}"
     lines = page.fitted(text, indent + "  ")
     # Of a long sentence, show the part where the matches begin.

@@ -15,12 +15,15 @@ _LOG_SECONDS = 10
 
 class ProgressDisplay:
     def __init__(self) -> None:
+        self.is_muted = False
         self._task = ""
         self._began = self._logged = 0.0
         self._done_at_first = 0
         self._bar: rich.progress.Progress | None = None
 
     def __call__(self, progress: Progress) -> None:
+        if self.is_muted:
+            return
         now = time.monotonic()
         if progress.task != self._task:
             self.clear()

@@ -5,14 +5,14 @@ import sys
 from itertools import takewhile
 from typing import Annotated, Any
 
-from typer import Argument, BadParameter, Context, Option
+from typer import Argument, BadParameter, Option
 from typer.core import TyperCommand
 
 from explorer.cli import options, paper_views, report_views
-from explorer.cli.emit import Destination, emit
-from explorer.cli.session import session
+from explorer.cli.session import Session, command
 from explorer.errors import UsageError
-from explorer.export.exports import TABLE_FORMATS
+from explorer.export import TABLE_FORMATS
+from explorer.text import wording
 from explorer.text.decoding import best_reading
 
 _DASHED_WORD = re.compile(r"-(?!n=?\d+$)(\d+[^\W\d_].*|([^\W\d_]|[\"“]).+)", re.DOTALL)
@@ -29,28 +29,22 @@ class SearchCommand(TyperCommand):
                 continue
             if " " not in argument:
                 words = list(takewhile(lambda word: not word.startswith("-"), args))
-                query = " ".join([*(words or ["your query"]), argument])
+                fixed = wording.command("search", " ".join([*(words or ["your query"]), argument]))
                 raise BadParameter(
-                    f"to leave out a word, put {argument} inside the query's quotes: "
-                    f'paper-explorer search "{query}"',
-                    ctx,
+                    f"to leave out a word, put {argument} inside the query's quotes: {fixed}", ctx
                 )
             args[position] = f" {argument}"  # a quoted query that merely begins with a -word
         return super().parse_args(ctx, args)
 
 
+@command(options.PAPERS_WITH_FIELDS)
 def search(
-    context: Context,
+    run: Session,
     query: Annotated[list[str], Argument(metavar="QUERY...", show_default=False)],
     limit: options.Limit = 10,
     where: options.Where = None,
     mode: options.Ranking = "hybrid",
     explain: options.Explain = False,
-    form: options.Format = None,
-    as_json: options.Json = False,
-    output: options.Output = None,
-    fields: options.Fields = None,
-    library: options.LibraryFolder = None,
 ) -> None:
     """Find papers by a question, topic, name or abstract.
 
@@ -64,22 +58,21 @@ def search(
       paper-explorer search "Yoshua Bengio" -o bengio.bib
       paper-explorer search - < abstract.txt
     """
-    with session(context, library) as run:
-        to = Destination.chosen(form, as_json, output, fields)
-        is_piped = query == ["-"]
-        results = run.library.search(
-            _standard_input() if is_piped else " ".join(query),
-            limit=limit,
-            where=where or (),
-            mode=mode,
-            explain=explain,
-            literal=is_piped,
-        )
-        emit(run, results, to, lambda page: paper_views.draw_results(page, results))
+    is_piped = query == ["-"]
+    results = run.library.search(
+        _standard_input() if is_piped else " ".join(query),
+        limit=limit,
+        where=where,
+        mode=mode,
+        explain=explain,
+        literal=is_piped,
+    )
+    run.emit(results, paper_views.draw_results)
 
 
+@command(options.PAPERS_WITH_FIELDS)
 def related(
-    context: Context,
+    run: Session,
     papers: Annotated[list[str] | None, Argument(metavar="[PAPER]...", show_default=False)] = None,
     file: Annotated[
         str | None,
@@ -99,11 +92,6 @@ def related(
     where: options.Where = None,
     mode: options.Ranking = "hybrid",
     explain: options.Explain = False,
-    form: options.Format = None,
-    as_json: options.Json = False,
-    output: options.Output = None,
-    fields: options.Fields = None,
-    library: options.LibraryFolder = None,
 ) -> None:
     """Find papers like the given ones.
 
@@ -116,38 +104,33 @@ def related(
       paper-explorer related --file my.bib
       paper-explorer related --each
     """
-    with session(context, library) as run:
-        if each:
-            if papers or file or unlike or explain:
-                raise UsageError(
-                    "--each covers every paper: it takes no PAPER, --file, --not or --explain."
-                )
-            to = Destination.chosen(form, as_json, output, fields, TABLE_FORMATS)
-            limit = limit or (1 if to.form == "table" else 10)
-            pairs = run.library.related_each(limit=limit, where=where or (), mode=mode)
-            emit(run, pairs, to, lambda page: paper_views.draw_pairs(page, pairs))
-            return
-        to = Destination.chosen(form, as_json, output, fields)
-        results = run.library.related(
-            *papers or (),
-            file=file,
-            unlike=unlike or (),
-            limit=limit or 10,
-            where=where or (),
-            mode=mode,
-            explain=explain,
-        )
-        emit(run, results, to, lambda page: paper_views.draw_results(page, results))
+    if each:
+        if papers or file or unlike or explain:
+            raise UsageError(
+                "--each covers every paper: it takes no PAPER, --file, --not or --explain."
+            )
+        run.output.allow_only(TABLE_FORMATS)
+        limit = limit or (1 if run.output.form == "table" else 10)
+        pairs = run.library.related_each(limit=limit, where=where, mode=mode)
+        run.emit(pairs, paper_views.draw_pairs)
+        return
+    results = run.library.related(
+        *papers or (),
+        file=file,
+        unlike=unlike,
+        limit=limit or 10,
+        where=where,
+        mode=mode,
+        explain=explain,
+    )
+    run.emit(results, paper_views.draw_results)
 
 
+@command(options.PAPERS)
 def show(
-    context: Context,
+    run: Session,
     paper: Annotated[str, Argument(metavar="PAPER", show_default=False)],
     limit: options.Limit = 5,
-    form: options.Format = None,
-    as_json: options.Json = False,
-    output: options.Output = None,
-    library: options.LibraryFolder = None,
 ) -> None:
     """Show one paper in full, with its nearest neighbours.
 
@@ -156,20 +139,14 @@ def show(
       paper-explorer show UniDetox
       paper-explorer show eLLBILFRsA --format bibtex
     """
-    with session(context, library) as run:
-        to = Destination.chosen(form, as_json, output)
-        shown = run.library.show(paper, limit=limit)
-        emit(run, shown, to, lambda page: paper_views.draw_shown(page, shown))
+    run.emit(run.library.show(paper, limit=limit), paper_views.draw_shown)
 
 
+@command(options.REPORT)
 def compare(
-    context: Context,
+    run: Session,
     first: Annotated[str, Argument(metavar="PAPER", show_default=False)],
     second: Annotated[str, Argument(metavar="PAPER", show_default=False)],
-    form: options.PlainFormat = None,
-    as_json: options.Json = False,
-    output: options.Output = None,
-    library: options.LibraryFolder = None,
 ) -> None:
     """Show what two papers share, and what sets each apart.
 
@@ -177,23 +154,16 @@ def compare(
     Example:
       paper-explorer compare UniDetox Mask-DPO
     """
-    with session(context, library) as run:
-        to = Destination.chosen(form, as_json, output, forms=())
-        comparison = run.library.compare(first, second)
-        emit(run, comparison, to, lambda page: report_views.draw_comparison(page, comparison))
+    run.emit(run.library.compare(first, second), report_views.draw_comparison)
 
 
+@command(options.PAPERS_WITH_FIELDS)
 def list_papers(
-    context: Context,
+    run: Session,
     where: options.Where = None,
     limit: Annotated[
         int | None, Option("-n", "--limit", min=1, metavar="N", help="Only the first N.")
     ] = None,
-    form: options.Format = None,
-    as_json: options.Json = False,
-    output: options.Output = None,
-    fields: options.Fields = None,
-    library: options.LibraryFolder = None,
 ) -> None:
     """List or export papers, in the order added.
 
@@ -203,33 +173,24 @@ def list_papers(
       paper-explorer list -o library.bib
       paper-explorer list --format csv --fields id,title,url
     """
-    with session(context, library) as run:
-        to = Destination.chosen(form, as_json, output, fields)
-        papers = run.library.papers(where=where or (), limit=limit)
-        emit(run, papers, to, lambda page: paper_views.draw_papers(page, papers))
+    with run.library.stream_papers(where=where, limit=limit) as papers:
+        run.emit(papers, paper_views.draw_papers)
 
 
-def info(
-    context: Context,
-    form: options.PlainFormat = None,
-    as_json: options.Json = False,
-    output: options.Output = None,
-    library: options.LibraryFolder = None,
-) -> None:
+@command(options.REPORT)
+def info(run: Session) -> None:
     """Show counts, model, sources, fields and health.
 
     \b
     Example:
       paper-explorer info --library ~/thesis-papers
     """
-    with session(context, library) as run:
-        to = Destination.chosen(form, as_json, output, forms=())
-        found = run.library.info()
-        emit(run, found, to, lambda page: report_views.draw_info(page, found))
+    run.emit(run.library.info(), report_views.draw_info)
 
 
+@command(options.REPORT)
 def evaluate(
-    context: Context,
+    run: Session,
     queries: Annotated[
         str | None, Option(metavar="FILE", help='JSON Lines, with "_id" and "text".')
     ] = None,
@@ -237,10 +198,6 @@ def evaluate(
         str | None, Option(metavar="FILE", help="Query id, paper id and grade, between tabs.")
     ] = None,
     limit: options.Limit = 10,
-    form: options.PlainFormat = None,
-    as_json: options.Json = False,
-    output: options.Output = None,
-    library: options.LibraryFolder = None,
 ) -> None:
     """Measure how well each mode ranks on this library.
 
@@ -251,10 +208,8 @@ def evaluate(
       paper-explorer evaluate
       paper-explorer evaluate --queries queries.jsonl --qrels qrels.tsv
     """
-    with session(context, library) as run:
-        to = Destination.chosen(form, as_json, output, forms=())
-        scores = run.library.evaluate(queries=queries, qrels=qrels, limit=limit)
-        emit(run, scores, to, lambda page: report_views.draw_evaluation(page, scores))
+    scores = run.library.evaluate(queries=queries, qrels=qrels, limit=limit)
+    run.emit(scores, report_views.draw_evaluation)
 
 
 def _standard_input() -> str:

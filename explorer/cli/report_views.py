@@ -4,11 +4,14 @@ from collections import Counter
 from typing import TYPE_CHECKING
 
 from explorer.cli.terminal import Page, safe, tell
+from explorer.export.rows import text_of
+from explorer.paper import Paper
 from explorer.results import Report
 from explorer.text.wording import counted
 
 if TYPE_CHECKING:
     from explorer.tools.compare import Comparison
+    from explorer.tools.duplicates.find import Duplicates, Group
     from explorer.tools.evaluate.scoring import Evaluation
     from explorer.tools.info import Info
 
@@ -19,7 +22,7 @@ def tell_problems(report: Report) -> None:
     """Each skipped record with its place; past a few, the rest by their causes."""
     skipped = [item for item in report.skipped if item.reason not in report.failures]
     for item in skipped[:_MOST_SKIPPED]:
-        tell(f"Skipped {item._place}: {item.reason}")
+        tell(f"Skipped {item.place}: {item.reason}")
     rest = Counter(item.reason for item in skipped[_MOST_SKIPPED:])
     for reason, count in rest.most_common(3):
         tell(f"Skipped {count:,} more: {reason}")
@@ -86,3 +89,43 @@ def draw_evaluation(page: Page, evaluation: "Evaluation") -> None:
     page.line("\n" + page.styled(heads, "bold"))
     for mode in evaluation.modes:
         page.line(f"{mode.mode:<10}{mode.ndcg:>10.3f}{mode.recall:>12.3f}")
+
+
+def draw_duplicates(page: Page, found: "Duplicates", merged: bool, split: bool) -> None:
+    digits = len(str(len(found.groups)))
+    for number, group in enumerate(found.groups, 1):
+        _draw_group(page, group, "" if split else f"{number:>{digits}}. ")
+        page.line()
+    papers = counted(sum(len(group.papers) for group in found.groups), "paper")
+    if not found.groups:
+        page.line("No duplicates found.")
+    elif split:
+        page.paragraph(f"Split into {papers}, which will stay apart.")
+    elif merged:
+        page.paragraph(f"Merged {papers} into {len(found.groups):,}. Every id still works.")
+        page.line("To undo a merge: paper-explorer duplicates --split PAPER")
+    else:
+        page.paragraph(f"{papers} in {counted(len(found.groups), 'group')}.")
+        page.paragraph("To make each group one paper, run this again with --merge.")
+
+
+def _draw_group(page: Page, group: "Group", lead: str) -> None:
+    page.paragraph(group.reason[0].upper() + group.reason[1:], lead, "bold")
+    indent = " " * len(lead)
+    for paper in group.papers:
+        page.line(indent + page.styled(safe(paper.id), "cyan"))
+        page.paragraph(paper.label, indent + "  ")
+        page.paragraph(_citation(paper), indent + "  ", "dim")
+
+
+def _citation(paper: Paper) -> str:
+    """What tells one copy from another."""
+    author = "".join(paper.authors[:1]) + (" et al." if len(paper.authors) > 1 else "")
+    volume, issue, pages, decision, source = (
+        text_of(paper.fields.get(name))
+        for name in ("volume", "number", "pages", "decision", "source")
+    )
+    year = "" if str(paper.year) in (paper.venue or "") else text_of(paper.year)
+    place = [paper.venue, year, volume + (f"({issue})" if volume and issue else ""), pages]
+    facts = [author, ", ".join(filter(None, place)), decision, paper.doi, f"from {source}"]
+    return " · ".join(filter(None, facts))

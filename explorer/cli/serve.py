@@ -1,5 +1,6 @@
-"""`serve`: the library in a browser."""
+"""The commands that serve the library: to a browser, and to an AI assistant."""
 
+import os
 import signal
 import sys
 from contextlib import nullcontext
@@ -7,20 +8,17 @@ from typing import Annotated
 
 import typer
 
-from explorer.cli import options
-from explorer.cli.session import session
+from explorer.cli.session import Session, command
 from explorer.cli.terminal import tell
-from explorer.library import Library
-from explorer_index.progress import Progress
 
 
+@command({})
 def serve(
-    context: typer.Context,
+    run: Session,
     port: Annotated[
         int, typer.Option("--port", min=0, max=65535, metavar="P", help="0 takes any free port.")
     ] = 8765,
     no_browser: Annotated[bool, typer.Option("--no-browser", help="Open no browser.")] = False,
-    library: options.LibraryFolder = None,
 ) -> None:
     """Explore the library in a browser.
 
@@ -34,30 +32,41 @@ def serve(
     """
     from explorer.web import guards, server
 
-    is_starting = True
-
-    def show_progress(step: Progress) -> None:
-        if is_starting:  # afterwards, the page says what it is waiting for
-            run.progress(step)
-
-    named = context.meta["library"] if library is None else library
-    with (
-        session(context, library) as run,
-        server.listen(port) as listener,
-        Library(named, progress=show_progress) as served,
-    ):
-        token = guards.chosen_token()
-        notes = server.warm_up(served)
-        is_starting = False
-        run.progress.clear()
-        for note in notes:
-            tell(note, style="yellow")
+    token = guards.chosen_token()
+    with server.listen(port) as listener:
+        run.tell_notes(server.warm_up(run.library))
+        run.progress.is_muted = True  # the page says what it is waiting for
         address = server.address_of(listener, token)
         signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))  # so that it tidies up
         typer.echo(address)
         tell("The page is at this address. Keep its token to yourself. Ctrl-C stops it.")
         try:
             with nullcontext() if no_browser else server.opened_in_browser(address):
-                server.run(served, listener, token)
+                server.run(run.library, listener, token)
         except KeyboardInterrupt:
             raise typer.Exit(130) from None
+
+
+@command({})
+def mcp(run: Session) -> None:
+    """Let an AI assistant search the library, read-only.
+
+    It speaks the Model Context Protocol over standard input and output, so the assistant starts
+    it. The tools are search, related, show, compare and info.
+
+    \b
+    Example:
+      paper-explorer mcp --library ~/papers
+
+    \b
+    In the assistant's settings:
+      {"mcpServers": {"papers": {"command": "paper-explorer", "args": ["mcp"]}}}
+    """
+    from explorer.mcp import serve
+
+    run.library.papers(limit=1)  # a mistyped folder fails now, not in the middle of a chat
+    if sys.stdin.isatty():
+        tell("Waiting for an assistant; Ctrl-C stops. To set one up: paper-explorer mcp --help")
+    # The SDK would first wait for another line of input, and there is nothing to save.
+    signal.signal(signal.SIGINT, lambda *_: os._exit(130))
+    serve(run.library)

@@ -4,13 +4,16 @@ import os
 import re
 import shutil
 import sys
-import unicodedata
-from collections.abc import Iterable, Iterator
+import textwrap
+from collections.abc import Iterable
 from typing import TextIO
 
 _WIDEST = 100  # longer lines are hard to read, however wide the window
 # Escapes would command the terminal, and direction marks would reorder what stands beside them.
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
+# Latin, Greek, Cyrillic and common signs take a column each. Text with nothing else does without
+# wcwidth, whose tables take as long to load as a search takes to run.
+_NEEDS_MEASURING = re.compile("[^\x00-\u02ff\u0370-\u0482\u2010-\u205e\u2100-\u22ff\ue000\ue001]")
 _STYLES = {"bold": "1", "dim": "2", "red": "31", "yellow": "33", "cyan": "36"}
 
 
@@ -19,41 +22,26 @@ def safe(text: str) -> str:
 
 
 def columns_of(text: str) -> int:
-    if text.isascii():
+    if not _NEEDS_MEASURING.search(text):
         return len(text)
-    return sum(
-        0 if unicodedata.combining(c) else 2 if unicodedata.east_asian_width(c) in "WF" else 1
-        for c in text
-    )
+    import wcwidth
+
+    return wcwidth.width(safe(text))
 
 
 def wrapped(text: str, width: int) -> list[str]:
-    """Lines that break between words, or anywhere in a run that has no spaces."""
-    lines: list[str] = []
-    used = width
-    for word in safe(text).split():
-        used += 1 + (columns := columns_of(word))
-        if used <= width:
-            lines[-1] += f" {word}"
-        else:
-            lines += [word] if columns <= width else _pieces(word, width)
-            used = columns_of(lines[-1])
-    return lines or [""]
+    """Lines that break between words, or anywhere in a run that is longer than a line."""
+    text = " ".join(safe(text).split())
+    if not _NEEDS_MEASURING.search(text):
+        return textwrap.wrap(text, width, break_on_hyphens=False) or [""]
+    import wcwidth
+
+    return wcwidth.wrap(text, width, break_on_hyphens=False, line_break="ascii") or [""]
 
 
 def shortened(text: str, width: int) -> str:
     first, *rest = wrapped(text, width)
     return f"{wrapped(first, width - 1)[0]}…" if rest else first
-
-
-def _pieces(word: str, width: int) -> Iterator[str]:
-    start = used = 0
-    for position, character in enumerate(word):
-        if used + columns_of(character) > width and position > start:
-            yield word[start:position]
-            start, used = position, 0
-        used += columns_of(character)
-    yield word[start:]
 
 
 class Page:
@@ -90,8 +78,9 @@ def tell(message: str, lead: str = "", style: str | None = None) -> None:
     """A note or an error. Only a terminal gets it wrapped, so that logs can be searched."""
     page = Page(sys.stderr)
     for line in safe(lead + message).split("\n"):
-        words = line.split()
-        if sys.stderr.isatty() and all(columns_of(word) < page.width - 2 for word in words):
+        # A command or a long path that is broken across lines cannot be pasted.
+        can_break = all(columns_of(word) < page.width - 2 for word in line.split())
+        if sys.stderr.isatty() and can_break and ": paper-explorer " not in line:
             page.paragraph(line, " " * (len(line) - len(line.lstrip())), style)
         else:
             page.line(page.styled(line, style))

@@ -1,9 +1,7 @@
 """CSV that Excel opens as it should, and in which no cell runs as a formula."""
 
 import csv
-import json
 import re
-import tempfile
 from collections.abc import Iterable, Sequence
 from typing import Any, TextIO
 
@@ -15,26 +13,19 @@ from explorer.text.author_lists import split_authors
 _FORMULA_START = re.compile(r"'*(?: *[=+\-@]|[\x00-\x1f])")
 # They describe this library, and would be untrue of the one that reads the file.
 _ONLY_ON_REQUEST = ("source", "added")
-_MEMORY_BYTES = 16 * 2**20
 
 
 def write_papers(rows: Iterable[Row], stream: TextIO, fields: Sequence[str] | None) -> None:
-    if fields:
-        _write(list(dict.fromkeys(fields)), (cells_of(row, fields) for row in rows), stream)
-    else:
-        write_table(map(_flattened, rows), stream, STANDARD_FIELDS)
-
-
-def write_table(rows: Iterable[Row], stream: TextIO, first_columns: Sequence[str] = ()) -> None:
-    # The last row may bring a new column, so the rows wait, on disk if they are many.
-    columns = dict.fromkeys(first_columns)
-    with tempfile.SpooledTemporaryFile(_MEMORY_BYTES, "w+", encoding="ascii") as waiting:
-        for row in rows:
-            columns |= dict.fromkeys(row)
-            waiting.write(json.dumps(dict(row)) + "\n")
-        waiting.seek(0)
-        if columns:
-            _write(list(columns), map(json.loads, waiting), stream)
+    columns = dict.fromkeys(fields or STANDARD_FIELDS)
+    if not fields:
+        for row in rows:  # the last may bring a new column
+            columns |= dict.fromkeys(_flattened(row))
+    # All text is quoted, or programs that guess the delimiter split authors at their semicolons.
+    writer = csv.writer(stream, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n")
+    writer.writerow(map(_defused, columns))
+    for row in rows:
+        cells = cells_of(row, fields) if fields else _flattened(row)
+        writer.writerow(_cell(name, cells.get(name)) for name in columns)
 
 
 def _flattened(row: Row) -> dict[str, Any]:
@@ -44,13 +35,6 @@ def _flattened(row: Row) -> dict[str, Any]:
             # A source may have a `score` of its own beside the hit's.
             cells[f"original_{name}" if name in cells else name] = value
     return cells
-
-
-def _write(columns: list[str], rows: Iterable[Row], stream: TextIO) -> None:
-    # All text is quoted, or programs that guess the delimiter split authors at their semicolons.
-    writer = csv.writer(stream, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n")
-    writer.writerow(map(_defused, columns))
-    writer.writerows([_cell(name, row.get(name)) for name in columns] for row in rows)
 
 
 def _cell(name: str, value: object) -> object:

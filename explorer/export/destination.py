@@ -12,9 +12,9 @@ from explorer.errors import ExplorerError
 
 
 @contextmanager
-def open_export(path: str | Path, format: str) -> Iterator[TextIO]:  # noqa: A002
+def open_export(path: str | Path, form: str) -> Iterator[TextIO]:
     """A UTF-8 stream to `path`. An older file stays as it is until the last line is written."""
-    encoding, newline = encoding_and_newline(format)
+    encoding, newline = encoding_and_newline(form)
     path = Path(path)
     try:
         if _is_stream(path):
@@ -34,10 +34,10 @@ def open_export(path: str | Path, format: str) -> Iterator[TextIO]:  # noqa: A00
         raise ExplorerError(f"Cannot write {path}: {_explain(error)}") from error
 
 
-def encoding_and_newline(format: str) -> tuple[str, str]:  # noqa: A002
+def encoding_and_newline(form: str) -> tuple[str, str]:
     """Without a byte order mark Excel reads the local code page; RIS and CSV specify CRLF."""
-    encoding = "utf-8-sig" if format == "csv" else "utf-8"
-    return encoding, "\r\n" if format in ("csv", "ris") else "\n"
+    encoding = "utf-8-sig" if form == "csv" else "utf-8"
+    return encoding, "\r\n" if form in ("csv", "ris") else "\n"
 
 
 def _is_stream(path: Path) -> bool:

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from typing import TextIO
 from urllib.parse import quote
 
+from explorer.export.bylines import joined_names
 from explorer.export.rows import Row, cells_of, label_of, one_line, text_of
-from explorer.export.showing import joined_names
 
 # CommonMark's inline markup, and GitHub's tables, strikethrough and maths.
 _INLINE_MARKUP = re.compile(r"[\\`*_\[\]<>|~$]|&(?=#?\w+;)")
@@ -15,20 +15,13 @@ _ENDS_A_LINK = re.compile(r"[\x00-\x20\x7f\\`<>()\[\]|\"$]")
 
 
 def write_papers(rows: Iterable[Row], stream: TextIO, fields: Sequence[str] | None) -> None:
-    if fields:
-        write_table((cells_of(row, fields) for row in rows), stream)
-    else:
+    if not fields:
         stream.writelines(map(_list_item, rows))
-
-
-def write_table(rows: Iterable[Row], stream: TextIO) -> None:
-    columns: list[str] = []
-    for row in rows:
-        if not columns:
-            columns = list(row)
-            stream.write(_table_line(map(_escaped, columns)))
-            stream.write(_table_line("---" for _ in columns))
-        stream.write(_table_line(_cell(name, row.get(name)) for name in columns))
+        return
+    for place, row in enumerate(rows):
+        if not place:
+            stream.write(_table_line(map(_escaped, fields)) + _table_line("---" for _ in fields))
+        stream.write(_table_line(_cell(*cell) for cell in cells_of(row, fields).items()))
 
 
 def _list_item(row: Row) -> str:

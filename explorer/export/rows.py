@@ -1,12 +1,38 @@
 """A paper or a hit in its JSON form, and the choice of what to export from it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
-from explorer.paper import OWN_FIELDS, STANDARD_FIELDS
+from explorer.errors import UsageError
+from explorer.paper import OWN_FIELDS, STANDARD_FIELDS, Paper
+from explorer.results import Hit, Pair
+from explorer.store.filters import field_name, unknown_field
 from explorer.text.names import label
 
 Row = Mapping[str, Any]
+
+
+class Rows:
+    """The items' JSON forms, made afresh on each pass, so that none is held."""
+
+    def __init__(self, items: Iterable[Paper | Hit | Pair]) -> None:
+        self._items = items
+
+    def __iter__(self) -> Iterator[Row]:
+        return (item.to_dict() for item in self._items)
+
+
+def parse_fields(typed: str) -> list[str]:
+    names = list(dict.fromkeys(filter(None, map(field_name, typed.split(",")))))
+    if not names:
+        raise UsageError("--fields needs names with commas between them: --fields id,title,url")
+    return names
+
+
+def check_fields(names: Sequence[str], known: Sequence[str]) -> None:
+    for name in names:
+        if name not in known:
+            raise unknown_field(name, list(dict.fromkeys(known)))
 
 
 def select_fields(row: Row, fields: Sequence[str] | None) -> dict[str, Any]:

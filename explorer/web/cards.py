@@ -2,8 +2,8 @@
 
 from typing import TYPE_CHECKING, Any
 
+from explorer.export.bylines import MOST_AUTHORS, has_model_summary, link_of, names_of, published_in
 from explorer.export.rows import text_of
-from explorer.export.showing import has_model_summary, joined_names, link_of
 from explorer.paper import Paper
 from explorer.results import Hit
 from explorer.web.rich_text import rich
@@ -13,31 +13,23 @@ if TYPE_CHECKING:
 
 Card = dict[str, Any]
 
-_MOST_AUTHORS = 3
 _OPENING_CHARACTERS = 400
 
 
-def names_of(paper: Paper, most: int | None = None) -> str:
-    names = paper.authors[:most]
-    joined = joined_names(names)
-    return f"{joined} et al." if len(names) < len(paper.authors) else joined
-
-
 def card(paper: Paper) -> Card:
-    venue, year = paper.venue or "", str(paper.year or "")
     return {
         "id": paper.id,
         "label": paper.label,
         "title": rich(paper.label),
-        "authors": names_of(paper, _MOST_AUTHORS),
-        "published": venue if year in venue else f"{venue} {year}".strip(),
+        "authors": names_of(paper, MOST_AUTHORS),
+        "published": published_in(paper),
         "isSummary": has_model_summary(paper),
         "text": rich(paper.abstract[:_OPENING_CHARACTERS]),
     }
 
 
 def hit_card(hit: Hit) -> Card:
-    matched = {"text": rich(hit.passage, hit._marks)} if hit.passage else {}
+    matched = {"text": rich(hit.passage, hit.highlights)} if hit.passage else {}
     return card(hit.paper) | matched | {"similarity": hit.similarity, "close": hit.close}
 
 

@@ -18,9 +18,8 @@ from starlette.responses import HTMLResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from explorer.errors import UsageError
-from explorer.web import limits
-from explorer.web.assets import read
-from explorer.web.replies import failure
+from explorer.web import read_static
+from explorer.web.protocol import MOST_ADDRESS_BYTES, failure
 
 _TOKEN_SETTING = "PAPER_EXPLORER_TOKEN"
 _FIT_TOKEN = re.compile(r"[A-Za-z0-9._~+/=-]{16,1000}")  # fits a header, and cannot be guessed
@@ -86,7 +85,7 @@ class Guarded:
             return None
         challenge = {"WWW-Authenticate": "Bearer"}
         if "text/html" in request.headers.get("accept", ""):
-            page = Template(read("locked.html")).substitute(message=html.escape(_NO_TOKEN))
+            page = Template(read_static("locked.html")).substitute(message=html.escape(_NO_TOKEN))
             return HTMLResponse(page, 401, challenge)
         return failure(_NO_TOKEN, 401, challenge)
 
@@ -104,6 +103,6 @@ def _refuse_other_sites(request: Request) -> Response | None:
     is_link_to_page = path == "/" and headers.get("sec-fetch-dest") == "document"
     if is_foreign and not is_link_to_page:
         return failure("This server does not answer other sites' pages.", 403)
-    if len(path) + len(request.scope["query_string"]) > limits.ADDRESS_BYTES:
-        return failure(f"The address is over {limits.ADDRESS_BYTES:,} bytes. Send less.", 414)
+    if len(path) + len(request.scope["query_string"]) > MOST_ADDRESS_BYTES:
+        return failure(f"The address is over {MOST_ADDRESS_BYTES:,} bytes. Send less.", 414)
     return None

@@ -1,4 +1,4 @@
-"""The map as one HTML file, which needs no server and no network."""
+"""The map as the canvas draws it, and as one HTML file that needs no server and no network."""
 
 import base64
 import hashlib
@@ -6,16 +6,16 @@ import json
 import posixpath
 import re
 from collections.abc import Sequence
+from dataclasses import asdict
 from string import Template
-from typing import TextIO
+from typing import TYPE_CHECKING, Any, TextIO
 
+from explorer.export.bylines import link_of, names_of
 from explorer.export.rows import select_fields, text_of
-from explorer.export.showing import link_of
-from explorer.paper import Paper
-from explorer.tools.landscape.map import Map
-from explorer.web.assets import read
-from explorer.web.cards import names_of
-from explorer.web.map_data import map_data
+from explorer.web import read_static
+
+if TYPE_CHECKING:
+    from explorer.tools.landscape.map import Map
 
 _STYLES = ("base.css", "map/map.css", "file/file.css")
 _USUAL_FIELDS = ("title", "authors", "url")
@@ -23,23 +23,37 @@ _IMPORT = re.compile(r'^import \{[^}]*\} from "([^"]+)";\n', re.MULTILINE)
 _EXPORT = re.compile(r"^export ", re.MULTILINE)
 
 
-def write_map_file(
-    paper_map: Map, papers: Sequence[Paper], fields: Sequence[str] | None, stream: TextIO
-) -> None:
+def map_data(paper_map: "Map") -> dict[str, Any]:
+    """One list for each property of the points, which is half the size of one object a point."""
+    points = paper_map.points
+    return {
+        "ids": [point.id for point in points],
+        "titles": [paper.label for paper in paper_map.papers],
+        "x": [point.x for point in points],
+        "y": [point.y for point in points],
+        "topic": [point.topic for point in points],
+        "topics": [
+            {"id": topic.id, "name": topic.name, "size": topic.size, "colour": topic.colour}
+            for topic in paper_map.topics
+        ],
+        "labels": list(map(asdict, paper_map.labels)),
+    }
+
+
+def write_map_file(paper_map: "Map", fields: Sequence[str] | None, stream: TextIO) -> None:
     """Of each paper the file holds its title and the `fields`: by default, authors and link."""
     fields = fields or _USUAL_FIELDS
-    data = map_data(paper_map, papers)
-    by_id = {paper.id: paper for paper in papers}
-    shown = [by_id[name] for name in data.pop("ids")]
+    data, shown = map_data(paper_map), paper_map.papers
+    del data["ids"]
     extra = [name for name in fields if name not in _USUAL_FIELDS]
     data["authors"] = [names_of(paper) if "authors" in fields else "" for paper in shown]
     data["links"] = [link_of(paper) if "url" in fields else None for paper in shown]
     rows = [select_fields(paper.to_dict(), extra) for paper in shown] if extra else []
     data["fields"] = [[name, [text_of(row[name]) for row in rows]] for name in extra]
 
-    style, script = "".join(map(read, _STYLES)), _inlined("file/main.js", set())
+    style, script = "".join(map(read_static, _STYLES)), _inlined("file/main.js", set())
     stream.write(
-        Template(read("file/map.html")).substitute(
+        Template(read_static("file/map.html")).substitute(
             style=style,
             style_hash=_hash(style),
             script=script,
@@ -55,7 +69,7 @@ def _inlined(name: str, seen: set[str]) -> str:
     if name in seen:
         return ""
     seen.add(name)
-    source, folder = read(name), posixpath.dirname(name)
+    source, folder = read_static(name), posixpath.dirname(name)
     imported = (posixpath.normpath(posixpath.join(folder, p)) for p in _IMPORT.findall(source))
     own = _EXPORT.sub("", _IMPORT.sub("", source))
     return "".join(_inlined(module, seen) for module in imported) + own

@@ -1,19 +1,23 @@
-"""Keeps the page's map in step with the library, in the background."""
+"""Keeps the page's map in step with the library, in the background.
+
+Run as a module, this is the worker: it writes its progress and then the map as lines of JSON. In a
+thread of the server it would hold the interpreter's lock against every search, could not be
+stopped, and would keep its memory afterwards.
+"""
 
 import json
+import os
 import subprocess
 import sys
 import threading
 from collections import deque
 
-from starlette.responses import Response
-
 from explorer.errors import ExplorerError
 from explorer.library import Library
-from explorer.web.replies import json_reply
+from explorer.web.map_file import map_data
 
 # -P keeps a folder named `explorer` in the working directory from being imported.
-WORKER = [sys.executable, "-P", "-m", "explorer.web.map_worker"]
+WORKER = [sys.executable, "-P", "-m", "explorer.web.map_job"]
 _STARTING = b'{"progress":{"task":"Drawing the map","done":0,"total":null}}'
 _CRASHED = "The map could not be drawn. To see why, run: paper-explorer map"
 
@@ -29,18 +33,18 @@ class MapJob:
         self._worker: subprocess.Popen[bytes] | None = None
         self._is_stopped = False
 
-    def status(self, version: str) -> Response:
-        """The `progress`, a `problem`, or a `map` that is no older than this version."""
+    def status(self, version: str) -> bytes:
+        """As JSON: the `progress`, a `problem`, or a `map` that is no older than this version."""
         with self._turn:
             if self._problem:
                 problem, self._problem = self._problem, None
                 self._versions.clear()  # asking again tries again
-                return json_reply({"problem": problem})
+                return json.dumps({"problem": problem}).encode()
             if self._progress is None and version not in self._versions:
                 self._versions.append(version)
                 self._progress = _STARTING
                 threading.Thread(target=self._run, daemon=True).start()
-            return Response(self._progress or self._map, media_type="application/json")
+            return self._progress or self._map
 
     def stop(self) -> None:
         with self._turn:
@@ -81,3 +85,28 @@ class MapJob:
             return outcome
         is_explained = outcome.startswith(b'{"problem"')
         raise ExplorerError(json.loads(outcome)["problem"] if is_explained else _CRASHED)
+
+
+def _send(**status: object) -> None:
+    sys.stdout.write(json.dumps(status, separators=(",", ":")) + "\n")
+    sys.stdout.flush()
+
+
+def work(folder: str | None = None) -> None:
+    if hasattr(os, "nice"):
+        os.nice(10)  # searches come first
+    try:
+        with Library(folder, progress=lambda step: _send(progress=vars(step))) as library:
+            drawn = library.map()
+            if not drawn.points:
+                raise ExplorerError(" ".join(["There is nothing to draw yet.", *drawn.notes]))
+            about = {"areTopicsSaved": drawn.topics.saved, "notes": drawn.notes}
+            _send(map=map_data(drawn) | about)
+    except ExplorerError as error:
+        _send(problem=str(error))
+    except (KeyboardInterrupt, BrokenPipeError):
+        os._exit(0)  # the server has gone, and nothing is left to say
+
+
+if __name__ == "__main__":
+    work(*sys.argv[1:])

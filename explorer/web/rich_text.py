@@ -1,10 +1,14 @@
 """A title or an abstract as a tree of text, marks and formulas. No part of it is ever HTML."""
 
+import html
 import re
 from collections.abc import Iterator, Sequence
+from typing import Any
+from xml.etree.ElementTree import Element
 
-from explorer.web.maths import Node, mathml
+from latex2mathml.converter import convert_to_element
 
+Node = str | dict[str, Any]  # text, or an element with `tag`, `children` and maybe `attributes`
 Spans = Sequence[tuple[int, int]]
 
 _MARKUP = re.compile(
@@ -19,6 +23,19 @@ _MARKUP = re.compile(
     """,
     re.VERBOSE | re.DOTALL,
 )
+# Of MathML, only what draws is kept. The converter would pass on `\href` and styles.
+_TAGS = re.compile(
+    "math|m(?:[ino]|text|space|row|style|frac|sqrt|root|sub|sup|subsup|under|over|underover"
+    "|table|tr|td|phantom)"
+)
+_ATTRIBUTES = re.compile("accent|accentunder|fence|form|linethickness|mathvariant|stretchy|width")
+_PLAIN_VALUE = re.compile(r"[a-z-]{1,24}|[0-2](\.\d{1,4})?(em|pt)?")
+_DEFINITION = re.compile(r"\\(?:[gex]?def|let|(?:re)?new[a-z]+|provide[a-z]+|Declare)")
+_OPERATOR_NAME = re.compile("[a-z]{2,}")
+
+
+class _UnknownCommandError(Exception):
+    pass
 
 
 def rich(text: str, marks: Spans = ()) -> list[Node]:
@@ -31,7 +48,7 @@ def _nodes(text: str, start: int, end: int, marks: Spans) -> Iterator[Node]:
         kind = match.lastgroup or ""
         if kind in ("b", "i"):
             node = {"tag": kind, "children": list(_nodes(text, *match.span(kind), marks))}
-        elif formula := mathml(match[kind]):
+        elif formula := _mathml(match[kind]):
             node = formula
         else:
             continue  # it stays as it was written
@@ -49,3 +66,31 @@ def _marked(text: str, start: int, end: int, marks: Spans) -> Iterator[Node]:
             yield {"tag": "mark", "children": [text[opening:closing]]}
             start = closing
     yield text[start:end]
+
+
+def _mathml(tex: str) -> dict[str, Any] | None:
+    """None if the formula cannot be drawn faithfully."""
+    if _DEFINITION.search(tex):  # macros can grow without bound
+        return None
+    try:
+        return _drawable(convert_to_element(re.sub(r"(?<!\\)%", r"\\%", tex)))
+    except Exception:  # noqa: BLE001 - the converter's errors have no common base
+        return None
+
+
+def _drawable(element: Element) -> dict[str, Any]:
+    text = html.unescape(element.text or "")
+    if "\\" in text and len(text) > 1:
+        raise _UnknownCommandError
+    attributes = {
+        name: value
+        for name, value in element.attrib.items()
+        if _ATTRIBUTES.fullmatch(name) and _PLAIN_VALUE.fullmatch(value)
+    }
+    if element.tag == "mi" and _OPERATOR_NAME.fullmatch(text):
+        attributes["class"] = "operator"  # "log n" needs the space that TeX would give it
+    return {
+        "tag": element.tag if _TAGS.fullmatch(element.tag) else "mrow",
+        "attributes": attributes,
+        "children": [text] if text else list(map(_drawable, element)),
+    }

@@ -15,8 +15,8 @@ import uvicorn
 
 from explorer.errors import ExplorerError
 from explorer.library import Library
-from explorer.web import limits
 from explorer.web.app import create_app
+from explorer.web.protocol import MOST_ADDRESS_BYTES
 
 _LOOPBACK = "127.0.0.1"
 _REDIRECT = """<!doctype html><meta http-equiv="refresh" content="0;url={0}">
@@ -75,7 +75,7 @@ def run(library: Library, listener: socket.socket, token: str) -> None:
         proxy_headers=False,
         http="h11",  # which bounds the size of headers
         ws="none",
-        h11_max_incomplete_event_size=2 * limits.ADDRESS_BYTES,
+        h11_max_incomplete_event_size=2 * MOST_ADDRESS_BYTES,
         timeout_graceful_shutdown=1,
     )
     uvicorn.Server(config).run(sockets=[listener])

@@ -1,5 +1,6 @@
 import json
 import os
+import shlex
 import subprocess
 import sys
 
@@ -7,7 +8,6 @@ import pytest
 from typer.testing import CliRunner
 
 from explorer.cli.app import app
-from tests.papers import filler
 
 PAPER = {"id", "title", "abstract", "authors", "aliases", "year", "venue", "doi", "url", "fields"}
 HIT = PAPER | {"score", "similarity", "close", "passage"}
@@ -86,7 +86,14 @@ def test_an_unquoted_exclusion_shows_the_right_form(cli, word, tmp_path, monkeyp
     monkeypatch.chdir(tmp_path)
     result = cli("search", "moss", word)
     assert result.exit_code == 2
-    assert f'search "moss {word}"' in result.stderr
+    assert f"search 'moss {word}'" in result.stderr
+
+
+def test_the_suggested_search_is_safe_to_paste(cli):
+    typed = """$(echo hi) `id` "it's" """.strip()
+    suggested = cli("search", typed, "-copper").stderr.partition("quotes: ")[2]
+    assert shlex.split(suggested) == ["paper-explorer", "search", f"{typed} -copper"]
+    assert suggested.startswith("paper-explorer search '$(")
 
 
 def test_a_quoted_query_may_begin_with_an_exclusion(cli):
@@ -106,14 +113,6 @@ def test_a_question_without_a_terminal_fails_and_changes_nothing(cli, library):
     assert "2 removed" in cli("remove", "--where", "decision=poster", "--yes").stdout
 
 
-def test_a_closed_pipe_ends_quietly(library, spawn):
-    library.add(filler(600))
-    process = spawn("list", "--format", "jsonl")
-    process.stdout.readline()
-    process.stdout.close()
-    assert (process.stderr.read(), process.wait()) == ("", 0)
-
-
 def test_version_and_completion(cli, spawn):
     assert cli("--version").stdout.startswith("paper-explorer 0.")
     typing = {"COMP_WORDS": "paper-explorer search --mode se", "COMP_CWORD": "3"}
@@ -125,10 +124,19 @@ def test_version_and_completion(cli, spawn):
     ("command", "absent"),
     [
         (["--help"], {"numpy", "rich", "tantivy"}),
-        (["list"], {"numpy", "rich", "tantivy"}),
+        (["list"], {"numpy", "rich", "tantivy", "wcwidth"}),
         (
             ["related", "moss"],
-            {"rich", "onnxruntime", "tokenizers", "pydantic", "httpx2", "sklearn", "filelock"},
+            {
+                "rich",
+                "onnxruntime",
+                "tokenizers",
+                "pydantic",
+                "httpx2",
+                "sklearn",
+                "filelock",
+                "wcwidth",
+            },
         ),
     ],
 )

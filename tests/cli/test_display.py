@@ -2,11 +2,12 @@ import os
 import sys
 
 import pytest
+import wcwidth
 from hypothesis import given
 from hypothesis import strategies as st
 from rich.cells import cell_len
 
-from explorer.cli.terminal import wrapped
+from explorer.cli.terminal import columns_of, safe, wrapped
 from tests.papers import filler
 
 
@@ -49,11 +50,26 @@ def test_latex_cjk_markup_and_escapes_stay_text_in_80_columns(library, cli, comm
     assert max(map(cell_len, output.splitlines())) <= 80
 
 
-@given(st.text("ab é潮\n", max_size=200), st.integers(2, 30))
+@given(st.text("ab-é潮😀\u0301\n", max_size=200), st.integers(2, 30))
 def test_wrapping_loses_nothing_and_never_overflows(text, width):
     lines = wrapped(text, width)
     assert "".join("".join(lines).split()) == "".join(text.split())
     assert max(map(cell_len, lines)) <= width
+
+
+def test_text_that_is_not_measured_is_as_wide_as_if_it_were():
+    characters = [safe(chr(code)) for code in range(0x20, 0x3100)]
+    assert [c for c in characters if columns_of(f"a{c}") != wcwidth.width(f"a{c}")] == []
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
+def test_a_terminal_gets_a_suggested_command_on_one_line(spawn):
+    ours, theirs = os.openpty()
+    spawn("list", stderr=theirs, env={"COLUMNS": "200"}).wait()
+    os.close(theirs)
+    with os.fdopen(ours, "rb", buffering=0) as terminal:
+        [line] = terminal.read(4096).decode().splitlines()
+    assert "paper-explorer add" in line
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")

@@ -2,7 +2,7 @@
 
 import io
 
-from explorer.export.exports import write_papers
+from explorer.export import write_rows
 from explorer.paper import Paper
 
 UNTITLED = "We present TideNet, a network that forecasts coastal floods from tide gauges and wind."
@@ -19,5 +19,5 @@ def hit(**values):
 
 def exported(rows, format_name, fields=None):
     stream = io.StringIO()
-    write_papers(iter(rows), format_name, stream, fields)
+    write_rows(iter(rows), format_name, stream, fields)
     return stream.getvalue()

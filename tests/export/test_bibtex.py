@@ -4,9 +4,12 @@ import re
 import pytest
 
 from explorer.export import bibtex
-from explorer.export.cite_keys import cite_keys
 from explorer.export.latex import to_latex
 from tests.export.exporting import UNTITLED, exported, hit, row
+
+
+def keys_of(rows):
+    return re.findall(r"@\w+\{(.*),", exported(rows, "bibtex"))
 
 
 def test_an_entry_has_nothing_of_the_library_or_the_query():
@@ -72,12 +75,12 @@ def test_the_venue_does_not_displace_a_field_of_the_users():
     ],
 )
 def test_keys_are_the_users_or_else_readable(paper, key):
-    assert cite_keys([paper]) == [key]
+    assert keys_of([paper]) == [key]
 
 
 def test_a_made_up_key_yields_to_a_later_paper_that_owns_it():
     owner = row(fields={"citation_key": "Forecasting"})
-    assert cite_keys([row(), row(), owner, owner]) == [
+    assert keys_of([row(), row(), owner, owner]) == [
         "forecasting-2",
         "forecasting-3",
         "Forecasting",
@@ -88,8 +91,8 @@ def test_a_made_up_key_yields_to_a_later_paper_that_owns_it():
 def test_taken_keys_are_avoided():
     stream = io.StringIO()
     papers = [row(), row(fields={"citation_key": "mine"})]
-    keys = bibtex.write_papers(papers, stream, taken_keys={"FORECASTING", "mine"})
-    assert keys == re.findall(r"@misc\{(.*),", stream.getvalue()) == ["forecasting-2", "mine-2"]
+    bibtex.write_papers(papers, stream, taken_keys={"FORECASTING", "mine"})
+    assert re.findall(r"@misc\{(.*),", stream.getvalue()) == ["forecasting-2", "mine-2"]
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,3 @@
-import io
 import json
 import subprocess
 import sys
@@ -6,7 +5,8 @@ import sys
 import pytest
 
 from explorer.errors import UsageError
-from explorer.export.exports import PAPER_FORMATS, format_of, select_fields, write_table
+from explorer.export import PAPER_FORMATS, format_of
+from explorer.export.rows import select_fields
 from tests.export.exporting import UNTITLED, exported, hit, row
 
 
@@ -71,17 +71,10 @@ def test_json_lines_are_the_rows_in_ascii():
     ],
 )
 def test_flat_rows_make_a_table(format_name, expected):
-    stream = io.StringIO()
-    write_table(iter([{"paper": "-a|b", "rank": 1}]), format_name, stream)
-    assert stream.getvalue() == expected
-
-
-def test_flat_rows_make_no_bibliography():
-    with pytest.raises(UsageError, match="jsonl, csv, markdown"):
-        write_table([{"rank": 1}], "bibtex", io.StringIO())
+    assert exported([{"paper": "-a|b", "rank": 1}], format_name, ["paper", "rank"]) == expected
 
 
 def test_a_format_is_imported_only_when_used():
-    script = "import sys, explorer.export.exports; print(*sys.modules)"
+    script = "import sys, explorer.export; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert {f"explorer.export.{name}" for name in PAPER_FORMATS}.isdisjoint(loaded)

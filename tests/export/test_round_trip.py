@@ -7,7 +7,8 @@ import pytest
 from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
-from explorer.export.exports import open_export, write_papers
+from explorer.export import write_rows
+from explorer.export.destination import open_export
 from explorer.paper import Paper
 from explorer.read.clean import to_paper
 from explorer.read.formats import read_entries
@@ -72,7 +73,7 @@ def test_papers_read_back(format_name, papers):
 def test_a_file_reads_back(tmp_path, format_name):
     papers = [Paper(id="a", abstract=UNTITLED), Paper(id="b", title="Zoë's 潮汐")]
     with open_export(tmp_path / "export", format_name) as stream:
-        write_papers([paper.to_dict() for paper in papers], format_name, stream)
+        write_rows([paper.to_dict() for paper in papers], format_name, stream)
     data = (tmp_path / "export").read_bytes()
     assert list(map(without_format_fields, read_back(data))) == papers
 

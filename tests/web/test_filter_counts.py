@@ -30,12 +30,12 @@ def filled(library):
 
 
 def counts(library, field, where=()):
-    [facet] = [facet for facet in library._facets(where=where).facets if facet.field == field]
+    [facet] = [facet for facet in library.filter_counts(where=where).facets if facet.field == field]
     return {value.label: value.count for value in facet.values}
 
 
 def test_only_fields_of_use_are_offered_as_papers_spell_them(filled):
-    found = filled._facets()
+    found = filled.filter_counts()
     assert [facet.field for facet in found.facets] == ["year", "tags", "track", "authors"]
     assert (found.total, found.passing) == (120, None)
     assert counts(filled, "track") == {"Théorie": 48, "Systems": 48, "=odd": 24}
@@ -43,7 +43,7 @@ def test_only_fields_of_use_are_offered_as_papers_spell_them(filled):
 
 
 def test_a_long_list_is_cut_but_keeps_what_is_chosen(filled):
-    assert filled._facets().facets[-1].is_cut
+    assert filled.filter_counts().facets[-1].is_cut
     assert "Author 99" not in counts(filled, "authors")
     assert counts(filled, "authors", ["authors=author 99"])["Author 99"] == 1
 
@@ -52,7 +52,7 @@ def test_each_count_is_what_choosing_that_value_alone_would_give(filled):
     @settings(max_examples=15)
     @given(st.lists(st.sampled_from(CONDITIONS), max_size=3))
     def check(where):
-        found = filled._facets(where=where)
+        found = filled.filter_counts(where=where)
         if where:
             assert sorted(found.passing) == sorted(p.id for p in filled.papers(where=where))
         for facet in found.facets:
@@ -64,18 +64,18 @@ def test_each_count_is_what_choosing_that_value_alone_would_give(filled):
 
 
 def test_topics_are_offered_by_name_and_chosen_by_id(shared):
-    facet = shared._facets().facets[0]
+    facet = shared.filter_counts().facets[0]
     assert {(value.condition, value.label, value.count) for value in facet.values} == {
         (f"topic={topic.id}", topic.name, topic.size) for topic in shared.topics()
     }
 
 
 def test_the_version_changes_with_the_library_and_only_then(copy):
-    versions = [copy._facets().version]
-    assert copy._facets(where="year=2019").version == versions[0]
+    versions = [copy.filter_counts().version]
+    assert copy.filter_counts(where="year=2019").version == versions[0]
     for change in (lambda: copy.remove("maths"), lambda: copy.topics(limit=2, save=True)):
         change()
-        versions.append(copy._facets().version)
+        versions.append(copy.filter_counts().version)
     assert len(set(versions)) == 3
 
 
@@ -84,7 +84,7 @@ def test_a_large_library_is_counted_exactly_or_says_that_it_estimates(filled, mo
     monkeypatch.setattr(facets, "_SAMPLED", 40)
     assert counts(filled, "track") == {"Théorie": 48, "Systems": 48, "=odd": 24}
     assert counts(filled, "authors", ["authors=author 99"])["Author 99"] == 1
-    assert filled._facets().notes == filled._facets(where="year=2020").notes == []
-    found = filled._facets(where="year>=2021")
+    assert filled.filter_counts().notes == filled.filter_counts(where="year=2020").notes == []
+    found = filled.filter_counts(where="year>=2021")
     assert (found.count, len(found.passing), "estimates" in found.notes[0]) == (80, 50, True)
     assert sum(counts(filled, "track", ["year>=2021"]).values()) == 80

@@ -12,7 +12,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from explorer import Library
-from explorer.web import map_job, map_worker
+from explorer.web import map_job
 from tests.web.serving import finished_map, ids_of, serving
 
 
@@ -70,7 +70,7 @@ def test_searches_and_ctrl_c_do_not_wait_for_the_map(copy, tmp_path):
     # Python runs this as the worker starts, and so the map is never done.
     (tmp_path / "sitecustomize.py").write_text(
         "import sys, time\n"
-        "if 'explorer.web.map_worker' in sys.orig_argv:\n"
+        "if 'explorer.web.map_job' in sys.orig_argv:\n"
         '    print(\'{"progress":{"task":"Stuck"}}\', flush=True)\n'
         "    time.sleep(300)\n"
     )
@@ -96,17 +96,17 @@ def test_the_first_map_makes_the_topics(library):
 
 
 def test_the_map_needs_no_pass_over_the_whole_library(shared, monkeypatch, capsys):
-    for method in ("info", "papers", "_field_names"):
+    for method in ("info", "papers", "stream_papers", "field_names"):
         monkeypatch.delattr(Library, method)
     monkeypatch.delattr(os, "nice", raising=False)
-    map_worker.main(str(shared.path))
+    map_job.work(str(shared.path))
     assert len(json.loads(capsys.readouterr().out.splitlines()[-1])["map"]["ids"]) == 63
 
     echo = "import json, sys; print(json.dumps({'map': sys.argv[1:]}))"
     monkeypatch.setattr(map_job, "WORKER", [sys.executable, "-c", echo])
     for library, arguments in ((shared, [str(shared.path)]), (Library(), [])):
         job = map_job.MapJob(library)
-        while "progress" in (status := json.loads(job.status("1").body)):
+        while "progress" in (status := json.loads(job.status("1"))):
             time.sleep(0.05)
         assert status == {"map": arguments}
 
@@ -114,7 +114,7 @@ def test_the_map_needs_no_pass_over_the_whole_library(shared, monkeypatch, capsy
 def test_a_crashed_worker_is_reported_and_tried_again(shared, monkeypatch):
     def outcome(script):
         monkeypatch.setattr(map_job, "WORKER", [sys.executable, "-c", script])
-        while "progress" in (status := json.loads(job.status("1").body)):
+        while "progress" in (status := json.loads(job.status("1"))):
             time.sleep(0.05)
         return status
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, BinaryIO
 
 from explorer.index.snapshot import Reader
 from explorer.paper import Paper
@@ -34,9 +34,15 @@ class Point:
 class Map:
     points: list[Point] = field(default_factory=list)
     topics: Topics = field(default_factory=Topics)
-    _labels: list[Label] = field(default_factory=list, repr=False)
+    labels: list[Label] = field(default_factory=list, repr=False)  # names to write on it
     notes: list[str] = field(default_factory=list)
-    _papers: list[Paper] = field(default_factory=list, repr=False, compare=False)  # of the points
+    papers: list[Paper] = field(default_factory=list, repr=False, compare=False)  # of the points
+
+    def write_picture(self, form: str, stream: BinaryIO) -> list[str]:
+        """Write a "png" or an "svg", and return notes on what it lacks."""
+        from explorer.tools.landscape.picture import write_picture
+
+        return write_picture(self, form, stream)
 
     def to_dicts(self) -> list[dict[str, Any]]:
         """One dict a point, ready for a data frame."""

@@ -1,11 +1,13 @@
 """The map as a picture for a slide."""
 
+from __future__ import annotations
+
 import logging
 import re
 import textwrap
 import warnings
 from collections.abc import Sequence
-from typing import Any, BinaryIO
+from typing import TYPE_CHECKING, Any, BinaryIO
 
 import numpy as np
 from matplotlib import rc_context, style
@@ -17,12 +19,16 @@ from matplotlib.font_manager import fontManager
 from matplotlib.ft2font import FT2Font
 from matplotlib.text import Text
 from matplotlib.transforms import Bbox
+from numpy.typing import NDArray
 
 from explorer.text.wording import counted
-from explorer.tools.landscape.colours import colour_of
-from explorer.tools.landscape.label_places import Room
 from explorer.tools.landscape.labels import Label
-from explorer.tools.landscape.map import Map, Point
+from explorer.tools.landscape.topics import colour_of
+
+if TYPE_CHECKING:
+    from explorer.tools.landscape.map import Map, Point
+
+_Array = NDArray[np.float64]
 
 _INCHES = (13.333, 7.5)  # a 16:9 slide
 _DOTS_AN_INCH = 192
@@ -36,6 +42,11 @@ _MOST_VECTOR_POINTS = 10_000  # more would make an .svg too slow for a slide pro
 _LINE_LENGTH = 32
 _GAP = 6  # dots around a label
 _NEAR = 35  # dots
+_CELL = 10  # dots; labels move by whole cells
+_REACH = 60  # cells
+_STEPS = np.arange(-_REACH, _REACH + 1) * _CELL
+_SHIFTS = np.stack(np.meshgrid(_STEPS, _STEPS), axis=-1).reshape(-1, 2)
+_FAIR_MOVE = 190  # dots; a move this long is as bad as hiding all of a label's papers
 _NOT_IN_XML = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
 
 # It would print a line for each fallback font that has no bold face.
@@ -43,9 +54,8 @@ logging.getLogger("matplotlib.font_manager").setLevel(logging.ERROR)
 
 
 def write_picture(paper_map: Map, form: str, stream: BinaryIO) -> list[str]:
-    """Write a "png" or an "svg", and return notes on what it lacks."""
     labels = _labels_to_write(paper_map)
-    titles = [p.label for p in paper_map._papers] if len(paper_map.points) <= _FEW_POINTS else []
+    titles = [p.label for p in paper_map.papers] if len(paper_map.points) <= _FEW_POINTS else []
     written = "".join([*titles, *(label.text for label in labels)])
     fonts, unshown = _fonts_for(_NOT_IN_XML.sub(" ", written))
     settings: dict[Any, Any] = {
@@ -101,7 +111,7 @@ def draw(paper_map: Map, labels: Sequence[Label]) -> Figure:
     if count <= _FEW_POINTS:
         for dot in dots:
             room.reserve(Bbox([dot, dot]).padded(area**0.5 / 2 * _DOTS_A_POINT))
-        for point, paper in zip(points, paper_map._papers, strict=True):
+        for point, paper in zip(points, paper_map.papers, strict=True):
             _name_point(axes, point, paper.label, room)
     font_size = float(np.interp(len(labels), (6, 24, 40), (14, 10.5, 9)))
     for label in labels:
@@ -127,7 +137,7 @@ def _frame(axes: Axes, places: np.ndarray) -> int:
 
 def _labels_to_write(paper_map: Map) -> list[Label]:
     deepest = sum(len(paper_map.topics) <= most for most in _FEW_TOPICS)
-    labels = (label for label in paper_map._labels if label.level <= deepest)
+    labels = (label for label in paper_map.labels if label.level <= deepest)
     return sorted(labels, key=lambda label: (label.level, -label.size))[:_MOST_LABELS]
 
 
@@ -197,3 +207,37 @@ def _fonts_for(text: str) -> tuple[list[str], str]:
             fonts.append(font.name)
             missing -= having
     return fonts, "".join(sorted(missing))
+
+
+class Room:
+    """A picture's area in dots. Labels go near their papers, off each other, hiding few points."""
+
+    def __init__(self, area: Bbox, points: _Array) -> None:
+        self._area = area
+        self._taken: list[_Array] = []
+        edges = [np.arange(0, end + 2 * _CELL, _CELL) for end in area.p1]
+        counts = np.histogram2d(points[:, 0], points[:, 1], bins=edges)[0]
+        self._points_below = np.pad(counts.cumsum(axis=0).cumsum(axis=1), (1, 0))
+
+    def reserve(self, box: Bbox) -> None:
+        self._taken.append(box.get_points())
+
+    def claim(self, box: Bbox, papers: int) -> _Array | None:
+        """How far to move a label's box, or None if there is no room within reach."""
+        boxes = box.get_points() + _SHIFTS[:, None]
+        is_free = ((boxes[:, 0] >= self._area.p0) & (boxes[:, 1] <= self._area.p1)).all(axis=1)
+        for low, high in self._taken:
+            is_free &= ((boxes[:, 1] <= low) | (boxes[:, 0] >= high)).any(axis=1)
+        if not is_free.any():
+            return None
+        boxes, shifts = boxes[is_free], _SHIFTS[is_free]
+        best = (self._hidden(boxes) / papers + (shifts**2).sum(axis=1) / _FAIR_MOVE**2).argmin()
+        self._taken.append(boxes[best])
+        return np.array(shifts[best], dtype=float)
+
+    def _hidden(self, boxes: _Array) -> _Array:
+        (left, bottom), (right, top) = (boxes / _CELL).round().astype(int).transpose(1, 2, 0)
+        below = self._points_below
+        hidden: _Array = below[right, top] - below[left, top] - below[right, bottom]
+        hidden += below[left, bottom]
+        return hidden

@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from explorer.arguments import checked_limit
 from explorer.errors import ExplorerError, UsageError
 from explorer.index.snapshot import Reader
 from explorer.ingest.writer import open_writer
@@ -28,6 +27,19 @@ from explorer.tools.landscape.trends import Periods, Trend
 _TYPICAL = 3
 _WHOLE_UP_TO = 12
 _FIRST_SAVED = "Saved as the library's topics; --save replaces them."
+# After ten plain hues, each is the farthest in Oklab from all before it, among the colours of
+# middling lightness, which stand out from both white and near-black.
+_COLOURS = """
+    #2d7de1 #e6730a #1ea05a #dc3c4b #9669e1 #0fa5af #e15faf #b9a01e #965f3c #5f6e96
+    #b4aae1 #a53c8c #ff919b #197350 #5ac841 #aa8291 #f587ff #41aaff #96b9a0 #878200
+    #5f50d7 #5f8773 #fa9b00 #7d8ccd #00c396 #b987ff #ff5f6e #cd9b7d #008200 #b93700
+    #50bed7 #9141c3 #af7d4b #82a069 #9669a5 #69690f #dc8cc8 #be4bbe #b45a73 #0069b4
+""".split()  # noqa: SIM905
+
+
+def colour_of(topic_id: int) -> str:
+    """A colour as "#rrggbb". They repeat after 40 topics."""
+    return _COLOURS[(topic_id - 1) % len(_COLOURS)]
 
 
 @dataclass(frozen=True)
@@ -37,6 +49,10 @@ class Topic:
     size: int
     papers: list[str]  # ids, the most typical first; in a large library, those of a sample
     trend: Trend | None = None
+
+    @property
+    def colour(self) -> str:
+        return colour_of(self.id)
 
     def to_dict(self) -> dict[str, Any]:
         return asdict(self)
@@ -51,7 +67,7 @@ class Topics(list[Topic]):
         super().__init__(found)
         self.notes = list(notes)
         self.saved = saved  # whether these are the topics that `where`, exports and the map know
-        self._labels: Mapping[str, str] = {}  # by id, of the papers that a table names
+        self.paper_labels: Mapping[str, str] = {}  # by id, of the papers that a table names
 
     def to_dicts(self) -> list[dict[str, Any]]:
         return [topic.to_dict() for topic in self]
@@ -65,7 +81,6 @@ def topics(
 ) -> Topics:
     if limit is not None and size is not None:
         raise UsageError("-n and --size each decide how many topics there are. Give one of them.")
-    limit, size = (None if number is None else checked_limit(number) for number in (limit, size))
     with reader.snapshot() as snapshot:
         passing = rows_passing(snapshot.db, where)
         survey = Survey(snapshot, passing.rows)
@@ -121,7 +136,7 @@ def _listed(
         for topic in found
         for paper in topic.papers[: None if names_all or topic.size <= _WHOLE_UP_TO else _TYPICAL]
     ]
-    found._labels = {p.id: p.label for p in papers_at(survey.snapshot.db, named).values()}
+    found.paper_labels = {p.id: p.label for p in papers_at(survey.snapshot.db, named).values()}
     return found
 
 

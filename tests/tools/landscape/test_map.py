@@ -94,14 +94,14 @@ def test_a_bad_cache_is_made_again(field, layouts, tmp_path, harm):
 def test_a_filter_keeps_the_places_and_names_of_the_whole(field):
     part = field.map(where="topic=2")
     assert places(field, where="topic=2").items() < places(field).items()
-    assert [(label.text, label.size) for label in part._labels] == [(field.topics()[1].name, 8)]
+    assert [(label.text, label.size) for label in part.labels] == [(field.topics()[1].name, 8)]
 
 
 def test_a_large_topic_has_finer_labels_on_its_own_papers(library):
     library.add(papers(20, ["reef", "rail", "loaf", "star"]))
     library.topics(limit=1)
     drawn = library.map()
-    finer = [label for label in drawn._labels if label.level == 1]
+    finer = [label for label in drawn.labels if label.level == 1]
     assert len({label.text for label in finer}) == 4
     [trains] = [
         label
@@ -112,13 +112,13 @@ def test_a_large_topic_has_finer_labels_on_its_own_papers(library):
         or "timetable" in label.text
     ]
     assert neighbour(places(library) | {"label": (trains.x, trains.y)}, "label")[:4] == "rail"
-    assert [label for label in library.map(where="id~rail")._labels if label.level] == [trains]
+    assert [label for label in library.map(where="id~rail").labels if label.level] == [trains]
 
 
 def test_a_finer_label_does_not_repeat_what_its_topic_says(library):
     library.add(papers(20, ["reef", "rail", "loaf", "star"]))
     [topic] = library.topics(limit=1)
-    finer = {part for each in library.map()._labels if each.level for part in each.text.split(", ")}
+    finer = {part for each in library.map().labels if each.level for part in each.text.split(", ")}
     assert finer
     assert finer.isdisjoint(topic.name.split(", ")[:2])
 

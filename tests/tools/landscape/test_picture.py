@@ -10,11 +10,10 @@ import pytest
 from matplotlib import rc_context
 
 from explorer import Paper
-from explorer.tools.landscape.colours import colour_of
 from explorer.tools.landscape.labels import Label
 from explorer.tools.landscape.map import Map, Point
 from explorer.tools.landscape.picture import draw, write_picture
-from explorer.tools.landscape.topics import Topic, Topics
+from explorer.tools.landscape.topics import Topic, Topics, colour_of
 
 
 def crowded(names):
@@ -25,7 +24,7 @@ def crowded(names):
         [Point(str(n), 5 * x, 5 * y, n) for n, (_, (x, y)) in numbered],
         Topics(Topic(n, name, 1, [str(n)]) for n, (name, _) in numbered),
         [Label(name, x, y, 0, 1, n) for n, (name, (x, y)) in numbered],
-        _papers=[Paper(id=str(n)) for n, _ in numbered],
+        papers=[Paper(id=str(n)) for n, _ in numbered],
     )
 
 
@@ -64,13 +63,13 @@ def test_a_wrong_destination_is_refused_before_any_work(
 @pytest.mark.parametrize(("count", "written"), [(5, "peat bogs,\nmoss"), (40, "peat bogs")])
 def test_a_crowded_picture_writes_one_term_a_topic(count, written):
     paper_map = crowded(["peat bogs, moss, rain", "bees, hives", *map(str, range(count - 2))])
-    texts = draw(paper_map, paper_map._labels).axes[0].texts
+    texts = draw(paper_map, paper_map.labels).axes[0].texts
     assert [text.get_text() for text in texts[:2]] == [written, "bees,\nhives"]
 
 
 def test_labels_neither_collide_nor_leave_the_picture():
     paper_map = crowded([f"subject number {n}, second phrase" for n in range(40)])
-    figure = draw(paper_map, paper_map._labels)
+    figure = draw(paper_map, paper_map.labels)
     figure.canvas.draw()
     boxes = [text.get_bbox_patch().get_window_extent() for text in figure.axes[0].texts]
     assert len(boxes) == 40

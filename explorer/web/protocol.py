@@ -1,21 +1,30 @@
-"""What a request asks for, checked for type and size before any work is done."""
+"""What a request may ask for, checked before any work is done, and the form of the answers."""
 
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass
 
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
+from starlette.responses import Response
 
-from explorer.errors import UsageError
-from explorer.web import limits
+from explorer.errors import ExplorerError, UsageError
+
+# The most that a request may send, or ask for. The manual lists them.
+MOST_ADDRESS_BYTES = 65_536
+MOST_BODY_BYTES = 1_000_000
+MOST_RESULTS = 1_000
+MOST_CONDITIONS = 100
+MOST_EXAMPLES = 20  # papers to steer towards, and as many to steer away from
+MOST_PAPERS = 2_000  # in an export
+MOST_REGION = 20_000  # papers; one topic of a large library may have thousands
+MOST_DRAFT_CHARACTERS = 100_000
 
 
-@dataclass(frozen=True)
 class Asked:
     """The parameters of a GET, or the JSON object of a POST. Each name has a list of values."""
 
-    _values: Mapping[str, list[object]]
+    def __init__(self, values: Mapping[str, list[object]]) -> None:
+        self._values = values
 
     @classmethod
     async def of(cls, request: Request) -> "Asked":
@@ -44,12 +53,12 @@ class Asked:
         return text
 
     def where(self) -> list[str]:
-        return self.texts("where", limits.CONDITIONS)
+        return self.texts("where", MOST_CONDITIONS)
 
     def limit(self) -> int:
         given = self.text("limit", "10")
-        if not (given.isdecimal() and len(given) < 10 and 1 <= int(given) <= limits.RESULTS):
-            raise UsageError(f"limit must be a whole number from 1 to {limits.RESULTS:,}.")
+        if not (given.isdecimal() and len(given) < 10 and 1 <= int(given) <= MOST_RESULTS):
+            raise UsageError(f"limit must be a whole number from 1 to {MOST_RESULTS:,}.")
         return int(given)
 
 
@@ -61,11 +70,30 @@ async def _json_object(request: Request) -> dict[str, object]:
     try:
         async for chunk in request.stream():
             body += chunk
-            if len(body) > limits.BODY_BYTES:
-                raise HTTPException(413, f"The request is over {limits.BODY_BYTES:,} bytes.")
+            if len(body) > MOST_BODY_BYTES:
+                raise HTTPException(413, f"The request is over {MOST_BODY_BYTES:,} bytes.")
         value = json.loads(body)
     except (ValueError, RecursionError, ClientDisconnect):
         value = None
     if not isinstance(value, dict):
         raise UsageError("The body must be one JSON object.")
     return value
+
+
+def json_reply(
+    value: object, status: int = 200, headers: Mapping[str, str] | None = None
+) -> Response:
+    return Response(json.dumps(value, separators=(",", ":")), status, headers, "application/json")
+
+
+def failure(message: str, status: int, headers: Mapping[str, str] | None = None) -> Response:
+    return json_reply({"error": message}, status, headers)
+
+
+async def reply_to_error(_: Request, error: Exception) -> Response:
+    match error:
+        case HTTPException():
+            return failure(error.detail, error.status_code, error.headers)
+        case ExplorerError():
+            return failure(str(error), 400 if isinstance(error, UsageError) else 422)
+    return failure("The server failed. The terminal that runs it has the details.", 500)
