@@ -27,45 +27,51 @@ _LONGEST = 800
 
 # The first sentence only says who holds the rights, in names and these words.
 _OF_HOLDERS = frozenset(
-    """a affiliates al all and as author authors behalf by c co company compilation copyright de
-    der division employer et exclusive for für group imprint in its journal licence license licensee
-    licensors nature of on or owner part published publisher reserved rights s the their to trading
-    under und us""".split()  # noqa: SIM905
+    """a affiliates al all and as author authors behalf by c co company compilation copyright de der
+    des division du employer et exclusive for für group held imprint in its journal la licence
+    license licensee licensors nature of on or owner part published publisher reserved right rights
+    s the their to trading und under us van von y""".split()  # noqa: SIM905
 )
 # Those after it may also give the terms of use.
 _OF_TERMS = _OF_HOLDERS | frozenset(
-    """about abridged abstract abstracts access accuracy an any applies are article articles at be
-    cited commercial copy credited distributed distribution domain download e email feature full
-    given government highlighted however individual is licensed mail may material medium no non open
-    original p permission permissions permits permitted please print properly protected provided
-    public re refer reproduction see should source terms this unrestricted use users version
-    warranty which work""".split()  # noqa: SIM905
+    """abridged abstract abstracts access accuracy an any applies are article articles at be
+    cited commercial copy credited distributed distribution domain download droits e email feature
+    full given government highlighted however individual is licensed mail material may medium no non
+    open original p permission permissions permits permitted please print prohibited properly
+    protected provided public publication re refer reproduction réservés see should source terms
+    this tous unauthorized unrestricted use users version warranty which
+    work""".split()  # noqa: SIM905
 )
 # One of these marks a sentence as part of a notice, where a mere row of names might be anything.
 _MARK = re.compile(
-    r"(?i)©|copyright|rights|publish|licen[cs]|permi|warranty|abridged|\busers\b|public domain"
-    r"|this issue|\b(?:inc|ltd|llc|gmbh|press|elsevier|wiley|springer)\b|(?:19|20)\d\d\b"
+    r"(?i)©|copyright|reserved|réservés|rights|prohibited|publish|licen[cs]|permi|warranty"
+    r"|abridged|\busers\b|public domain|this issue|(?:19|20)\d\d\b"
+    r"|\b(?:inc|ltd|llc|gmbh|press|elsevier|wiley|springer)\b"
 )
-_ADDRESS = re.compile(r"https?://[^\s)]+|\S+@\S+|\[email \w+\]|\(Source: [\w ]+\)|(?<=mail):")
-# Not after "Inc." or an initial.
-_SENTENCE_BREAK = re.compile(r"(?:(?<=\w{4})|(?<=\))|(?<=^))\. ?(?=[A-Z(])|\. (?=This |For )")
+# What a notice may hold although its words are not listed.
+_EXCUSED = re.compile(
+    r"https?://[^\s)]+|\S+@\S+|\[email \w+\]|(?<=mail):|\(Source: [\w ]+\)|(?<=given )about"
+)
+# After "Inc." or an initial, only what reads like the start of a sentence is one.
+_SENTENCE_BREAK = re.compile(
+    r"(?:(?<=\w{4})|(?<=\))|^)\. ?(?=[A-Z(])|\. (?=[A-Z][a-z]+ (?!and |et )[a-z])"
+)
 # A quotation, a question, or a label such as "Keywords:".
 _PROSE_PUNCTUATION = re.compile(r"""["“”?!]|[:：](?! ?\d)""")
 
 
 def without_notice(text: str) -> str:
-    start = max(0, len(text) - _LONGEST)
-    tail = text[start:]
-    if any(hint in tail for hint in _HINTS):
-        for opening in _OPENING.finditer(text, start):
-            if _ends_as_notice(opening):
-                return text[: opening.start()]
+    while any(text.find(hint, -_LONGEST) >= 0 for hint in _HINTS):
+        openings = _OPENING.finditer(text, max(0, len(text) - _LONGEST))
+        if not (notice := next(filter(_ends_as_notice, openings), None)):
+            break
+        text = text[: notice.start()]
     return text
 
 
 def _ends_as_notice(opening: re.Match[str]) -> bool:
     text = opening.string
-    tail, rest = text[opening.start() :], _ADDRESS.sub("", text[opening.end() :])
+    tail, rest = text[opening.start() :], _EXCUSED.sub("", text[opening.end() :])
     is_within_brackets = tail.count(")") > tail.count("(")
     is_list_item = opening["item"] and "(b)" in text.lower() and not _MARK.search(rest)
     if is_within_brackets or is_list_item or _PROSE_PUNCTUATION.search(rest):
@@ -80,6 +86,6 @@ def _has_only_names_and(allowed: frozenset[str], sentence: str) -> bool:
     return all(
         word.lower() in allowed
         or word[0].isdigit()
-        or (word[0].isupper() and (len(word) == 1 or word.lower() not in STOP_WORDS))
+        or (any(map(str.isupper, word[:2])) and (len(word) == 1 or word.lower() not in STOP_WORDS))
         for word in re.findall(r"\w+", sentence)
     )

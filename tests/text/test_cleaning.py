@@ -69,6 +69,7 @@ def test_a_notice_goes_only_where_nothing_follows_it(notice):
         clean_abstract(f"It (a) grows and (b) spreads. {notice}") == "It (a) grows and (b) spreads."
     )
     assert clean_abstract(notice) == ""
+    assert clean_abstract("It grows." + f" {notice.rstrip('.')}." * 999) == "It grows."
     assert clean_abstract(followed) == followed
     assert clean_abstract(f"{followed} {notice}") == followed
 
@@ -94,6 +95,7 @@ def test_a_notice_goes_only_where_nothing_follows_it(notice):
         "It grows. © 2020 Roof Press. Moss, Slate, Wales.",
         "It grows. © 2020 Roof Press. 苔藓生长很快。",
         "© 2020 Roof Press. Moss grows.",
+        "© 2020 Roof Press. This article is about copyright.",
         "Abstract–concrete pairs are recalled best.",
         "Abstract- and concrete-word lists differ.",
         "ABSTRACT INTERPRETATION FINDS FAULTS.",

@@ -24,6 +24,7 @@ _OPENING = re.compile(r"\s*<(?:[?!]|(?!(?:[pbi]|em|strong|h\d)\b|jats:)[A-Za-z][
 # EndNote writes these, although XML forbids them.
 _FORBIDDEN = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f]|&#x0*(?:[1-8BCEF]|1[0-9A-F]);", re.I)
 _CHUNK = 1 << 16
+ARXIV_ERROR = "arXiv answered with an error: "
 
 
 def is_xml(document: TextDocument) -> bool:
@@ -121,6 +122,6 @@ class _Collector(TreeBuilder):
 
     def _entry(self, record: Element) -> Entry:
         values = XML_DIALECTS[record.tag].values(record, self._open)
-        if record.tag == "entry" and values.get("title") == "Error":
-            return Broken(f"arXiv answered with an error: {values.get('abstract')}", self._line)
+        if record.tag == "entry" and values.get("title") == "Error" and "arxiv_id" not in values:
+            return Broken(f"{ARXIV_ERROR}{values.get('abstract')}", self._line)
         return Record(rename(values, self._document.columns), self._line)

@@ -129,7 +129,8 @@ def test_arxiv_feed():
         2020,
         ["q-bio.PE"],
     )
-    assert outline(FEED.replace("Moss", "Error")) == [2]
+    assert outline(FEED.replace("Moss", "Error")) == ["Error"]
+    assert outline(FEED.replace("Moss", "Error").replace("abs/2005.00001", "api/errors")) == [2]
 
 
 def test_pubmed_keeps_inline_text_and_takes_no_doi_from_a_reference():
