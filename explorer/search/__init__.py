@@ -1,1 +1,1 @@
-"""From a question, or from papers, to hits."""
+"""From a query, or from papers, to hits. Start reading at pipeline.py."""

@@ -1,15 +1,16 @@
 """`related --each`: every paper's neighbours."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from explorer.errors import ExplorerError
 from explorer.index.snapshot import Snapshot
 from explorer.results import Pair, Pairs
 from explorer.search.batches import in_batches
-from explorer.search.choices import Choices, Mode
-from explorer.search.hits import workable_mode
-from explorer.search.related import examples_at, neighbours
-from explorer.search.scope import Scope, as_rows, scope_of
+from explorer.search.choices import Choices
+from explorer.search.pipeline import Ranker
+from explorer.search.question import about_papers, examples_at
+from explorer.search.scope import Scope, as_rows
 from explorer.store.papers import papers_as_added
 
 _MOST_PAPERS = 100_000  # each is a query of its own
@@ -20,15 +21,14 @@ Neighbours = list[tuple[int, float | None]]  # rows, with their similarities
 
 def related_each(snapshot: Snapshot, choices: Choices) -> Pairs:
     """A filter holds for both papers of a pair."""
-    notes: list[str] = []
-    mode, limit = workable_mode(snapshot, choices.mode, notes), choices.limit
-    scope = scope_of(snapshot, choices.where, notes)
-    _check_size(snapshot.size if scope.among is None else len(scope.among), limit)
-    named = {row: (p.id, p.label) for row, p in papers_as_added(snapshot.db, scope.among)}
-    pairs = Pairs(notes=notes)
+    ranker = Ranker(snapshot, choices)
+    among = ranker.scope.among
+    _check_size(snapshot.size if among is None else len(among), choices.limit)
+    named = {row: (p.id, p.label) for row, p in papers_as_added(snapshot.db, among)}
+    pairs = Pairs(notes=ranker.notes)
     pairs._labels = dict(named.values())
     for batch in in_batches(list(named), _BATCH, "Relating papers", snapshot.progress):
-        for row, found in zip(batch, _neighbours(snapshot, batch, scope, mode, limit), strict=True):
+        for row, found in zip(batch, _neighbours(ranker, batch), strict=True):
             pairs += [
                 Pair(named[row][0], named[other][0], rank, similarity)
                 for rank, (other, similarity) in enumerate(found, 1)
@@ -49,19 +49,17 @@ def _check_size(papers: int, limit: int) -> None:
         )
 
 
-def _neighbours(
-    snapshot: Snapshot, rows: Sequence[int], scope: Scope, mode: Mode, limit: int
-) -> Iterator[Neighbours]:
-    if mode != "semantic":
+def _neighbours(ranker: Ranker, rows: Sequence[int]) -> Iterator[Neighbours]:
+    snapshot, limit = ranker.snapshot, ranker.choices.limit
+    if ranker.mode != "semantic":
         for row, example in zip(rows, examples_at(snapshot, rows), strict=True):
-            found = neighbours(
-                snapshot, [example], [], scope.excluding(as_rows([row])), mode, limit
-            )
+            others = Scope(without=as_rows([row]))
+            found = ranker.rank(replace(about_papers(snapshot, [example]), scope=others))
             yield [(candidate.row, candidate.similarity) for candidate in found]
         return
     # By meaning alone, a whole batch is one search.
     index = snapshot.vectors
-    cosines, others = index.search(index.vectors(as_rows(rows)), limit + 1, scope.among)
-    for row, its_others, its_cosines in zip(rows, others.tolist(), cosines.tolist(), strict=True):
+    cosines, nearest = index.search(index.vectors(as_rows(rows)), limit + 1, ranker.scope.among)
+    for row, its_others, its_cosines in zip(rows, nearest.tolist(), cosines.tolist(), strict=True):
         found_rows = zip(its_others, its_cosines, strict=True)
         yield [(other, round(min(cos, 1), 4)) for other, cos in found_rows if other != row][:limit]

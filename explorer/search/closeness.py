@@ -15,14 +15,15 @@ _SHARE_OF_THE_BEST = 1 / 3  # beside a very good match, merely being in its fiel
 _MOST_OF_THE_WORDS = 0.75
 
 
-def count_close(
-    snapshot: Snapshot, rows: Rows, cosines: Floats, words: Words, enough: int | None
-) -> int:
-    """How many of the candidates are real matches, by their meaning or by their words.
+def close_rows(
+    snapshot: Snapshot, rows: Rows, likeness: Floats, words: Words, enough: int | None = None
+) -> Rows:
+    """The head of a ranking: as many rows as are real matches, by their meaning or by their words.
 
-    The score judges order better than either sign alone, so that many of the best are close.
-    Counting may stop once there are `enough`.
+    The score judges order better than either sign alone, so the signs only say how many.
+    Counting may stop once there are `enough`. `likeness` has a line of cosines for each anchor.
     """
+    cosines = likeness.max(axis=0)
     is_document = words.length >= DOCUMENT_LENGTH
     unembedded = np.isnan(cosines)
     close = np.zeros(len(rows), dtype=bool)
@@ -33,7 +34,7 @@ def count_close(
     is_settled = enough is not None and close.sum() >= enough
     if words.wanted and not is_settled and (unembedded.any() or not is_document):
         close[~close] = _have_the_words(snapshot, rows[~close], unembedded[~close], words)
-    return int(close.sum())
+    return rows[: close.sum()]
 
 
 def _have_the_words(snapshot: Snapshot, rows: Rows, unembedded: Mask, words: Words) -> Mask:

@@ -1,35 +1,40 @@
 """From ranked rows to the hits that a user sees."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from explorer.errors import ExplorerError
 from explorer.index.snapshot import Snapshot
 from explorer.paper import Paper
 from explorer.results import Explanation, Hit
-from explorer.search.choices import Mode
-from explorer.search.fusion import Ranked
-from explorer.search.words import Words
+from explorer.search.question import Question
+from explorer.search.scoring import Ranked
+from explorer.search.words import document_words
+from explorer.store.database import Database
+from explorer.store.filters import values_of
 from explorer.store.papers import papers_at
+from explorer.text.folding import fold
 from explorer.text.passages import as_written
-from explorer.text.wording import EMPTY_LIBRARY, counted
-from explorer_index.arrays import Floats
+from explorer_index.arrays import Floats, Rows
 
 _MOST_EXPLAINED_TERMS = 8
+_NOT_ACCEPTED = re.compile(r"reject|withdr|declin|submitted")
+_FEWEST_DECISIONS = 3
+_MOST_KINDS = 5
 
 
 @dataclass(frozen=True)
 class Candidate:
+    question: Question
     row: int
     parts: dict[str, float]
     similarity: float | None
     close: bool
-    words: Words
-    because: Paper | None = None
-    interest: str | None = None
+    because: Paper | None
 
     @property
     def score(self) -> float:
@@ -37,19 +42,49 @@ class Candidate:
 
 
 def candidates_of(
-    ranked: Ranked, cosines: Floats, close: int, words: Words, limit: int
+    snapshot: Snapshot, question: Question, ranked: Ranked, likeness: Floats, close: int, limit: int
 ) -> list[Candidate]:
     """The first `limit` of a ranking, of which the first `close` are real matches."""
+    rows, nearest = ranked.rows[:limit], likeness.max(axis=0)
+    if len(question.papers) > 1 and question.vector is None:
+        likeness = _shared_words(snapshot, question.papers, rows)
     return [
         Candidate(
-            int(ranked.rows[place]),
+            question,
+            row,
             {name: float(np.nan_to_num(part[place])) for name, part in ranked.parts.items()},
-            None if math.isnan(cosines[place]) else round(min(float(cosines[place]), 1), 4),
+            None if math.isnan(nearest[place]) else round(min(float(nearest[place]), 1), 4),
             place < close,
-            words,
+            question.papers[int(likeness[:, place].argmax())] if question.credit else None,
         )
-        for place in range(min(limit, len(ranked.rows)))
+        for place, row in enumerate(rows.tolist())
     ]
+
+
+def shared_out(
+    lists: Sequence[Sequence[Candidate]], shares: Sequence[float], limit: int
+) -> list[Candidate]:
+    """One list from several, each getting places by its share. Real matches come first."""
+    if len(lists) == 1:
+        return list(lists[0])
+    queues = [list(reversed(found)) for found in lists]
+    given = [0] * len(lists)
+    taken: dict[int, Candidate] = {}
+    ceiling = np.inf
+    while len(taken) < limit and any(queues):
+        # Seats go by Adams's method, which gives every subject one before any gets a second.
+        turn = min(
+            (number for number, queue in enumerate(queues) if queue),
+            key=lambda n: (not queues[n][-1].close, given[n] / shares[n], -shares[n]),
+        )
+        candidate = queues[turn].pop()
+        if candidate.row not in taken:
+            if candidate.score > ceiling:  # a score must still order the list
+                parts = candidate.parts | {"turn": ceiling - candidate.score}
+                candidate = replace(candidate, parts=parts)
+            taken[candidate.row], ceiling = candidate, candidate.score
+            given[turn] += 1
+    return list(taken.values())
 
 
 def hits_of(snapshot: Snapshot, candidates: Sequence[Candidate], explain: bool) -> list[Hit]:
@@ -62,32 +97,44 @@ def hits_of(snapshot: Snapshot, candidates: Sequence[Candidate], explain: bool) 
             one.close,
             because=(one.because.id or one.because.label) if one.because else None,
             because_title=one.because.label if one.because else None,
-            interest=one.interest,
+            interest=one.question.interest,
             explanation=_explained(snapshot, one, paper) if explain else None,
-            _weights=one.words.weights,
+            _weights=one.question.words.weights,
         )
         for one in candidates
     ]
 
 
-def workable_mode(snapshot: Snapshot, mode: Mode, notes: list[str]) -> Mode:
-    """The mode asked for, or the nearest that still reaches every paper."""
-    if not snapshot.size:
-        raise ExplorerError(EMPTY_LIBRARY)
-    if mode == "keyword" or not (pending := snapshot.size - len(snapshot.vectors)):
-        return mode
-    notes.append(
-        f"{pending:,} of {counted(snapshot.size, 'paper')} still pending: not embedded, so found "
-        "by keyword only. If no add is running, finish with: paper-explorer rebuild"
-    )
-    return "hybrid" if pending < snapshot.size else "keyword"
+def decision_notes(db: Database, hits: Sequence[Hit], where: Sequence[str]) -> list[str]:
+    """How the nearest papers fared in review, beside the whole library."""
+    decisions = (hit.paper.fields.get("decision") for hit in hits)
+    near = Counter(fold(decision) for decision in decisions if isinstance(decision, str))
+    is_chosen = any(fold(text).lstrip().startswith("decision") for text in where)
+    if near.total() < _FEWEST_DECISIONS or is_chosen:
+        return []
+    overall = values_of(db, "decision")
+    if len(overall) < 2:
+        return []
+    kinds = [
+        f"{count} {name} ({overall[name] / sum(overall.values()):.0%} of the library)"
+        for name, count in near.most_common(_MOST_KINDS)
+    ]
+    note = f"Decisions of the {near.total()} nearest: {', '.join(kinds)}."
+    if _accepted(overall) < 1:
+        note += f" Accepted: {_accepted(near):.0%}, against {_accepted(overall):.0%} overall."
+    return [note]
+
+
+def _accepted(counts: Mapping[str, int]) -> float:
+    accepted = sum(count for name, count in counts.items() if not _NOT_ACCEPTED.search(name))
+    return accepted / sum(counts.values())
 
 
 def _explained(snapshot: Snapshot, candidate: Candidate, paper: Paper) -> Explanation:
     index, row = snapshot.keywords, np.array([candidate.row])
     scores: dict[str, float] = {}
     if words_part := candidate.parts.get("words"):
-        for term, boost in candidate.words.boosts.items():
+        for term, boost in candidate.question.words.boosts.items():
             found = float(index.scores(index.matcher({term: boost}), row)[0])
             scores[term[1]] = scores.get(term[1], 0) + found
         scale = words_part / sum(scores.values())
@@ -98,3 +145,10 @@ def _explained(snapshot: Snapshot, candidate: Candidate, paper: Paper) -> Explan
         {name: round(part, 4) for name, part in candidate.parts.items()},
         {as_written(term, text): round(scores[term], 4) for term in heaviest},
     )
+
+
+def _shared_words(snapshot: Snapshot, papers: Sequence[Paper], rows: Rows) -> Floats:
+    """For each paper, the word scores of the rows: all that there is to go by with no model."""
+    index = snapshot.keywords
+    matchers = (index.matcher(document_words(index, [paper], 0).boosts) for paper in papers)
+    return np.array([index.scores(one, rows) for one in matchers])

@@ -1,7 +1,7 @@
 """Which rows a query may return. It applies before the top is cut."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -13,11 +13,15 @@ from explorer_index.arrays import NO_ROWS, Rows, is_among, union
 _MOST_SKIPPED = 1000
 
 
-class Scope(NamedTuple):
+@dataclass(frozen=True)
+class Scope:
     """Both sets of rows ascend."""
 
     among: Rows | None = None  # None for all
-    without: Rows = NO_ROWS
+    without: Rows = field(default_factory=NO_ROWS.copy)
+
+    def __and__(self, other: "Scope") -> "Scope":
+        return (self if other.among is None else self.only(other.among)).excluding(other.without)
 
     def only(self, rows: Rows) -> "Scope":
         return Scope(Scope(self.among).admit(rows), self.without)

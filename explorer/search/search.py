@@ -1,38 +1,43 @@
 """`search`: one box that takes a question, a topic, a name or a pasted abstract."""
 
+import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
-import numpy as np
-
+from explorer.errors import UsageError
 from explorer.index.snapshot import Snapshot
 from explorer.results import Results
-from explorer.search import named, query, spelling
-from explorer.search.acronyms import other_name
-from explorer.search.authors import Authored, find_authors
+from explorer.search import spelling
 from explorer.search.choices import Choices
-from explorer.search.closeness import count_close
-from explorer.search.fusion import Probe, Ranked, cosines, rank, score
-from explorer.search.hits import candidates_of, hits_of, workable_mode
-from explorer.search.related import examples_at, penalties
-from explorer.search.scope import Scope, as_rows, scope_of
-from explorer.search.words import query_words
-from explorer.store.lookup import find_row
-from explorer.text.wording import counted, quoted, unreadable_script
-from explorer_index.arrays import Floats, Rows, union
-from explorer_index.errors import ModelError
-from explorer_index.models.writing_systems import main_script
+from explorer.search.named import find_authors, papers_named
+from explorer.search.pipeline import Ranker
+from explorer.search.question import Question, vectors_of
+from explorer.search.scope import Scope
+from explorer.search.words import other_name, query_words
+from explorer.text.folding import readable
+from explorer.text.terms import terms_of
+from explorer.text.wording import command, quoted
+from explorer_index.arrays import union
+from explorer_index.keywords.keyword_index import KeywordIndex
 
+_MOST_CHARACTERS = 100_000
 _MOST_UNKNOWN_WORDS = 8
+_TYPED_WORDS = 20
+_OPERATOR = re.compile(
+    r"""(?<!\S)(?P<minus>-)?["“](?P<phrase>[^"“”\s][^"“”]*)["”](?!\w)
+    | (?<!\S)-(?P<word>\d*[^\W\d_]\S*)""",
+    re.VERBOSE,
+)
 
 
 @dataclass(frozen=True)
-class _Meant:
-    """What a query turns out to ask for."""
+class _Query:
+    """The two operators of a typed query: "a phrase" must occur, and -word must not."""
 
-    query: query.Query
-    named: Rows  # papers that it names outright
-    authored: Authored | None = None
+    text: str  # what to look for: no quotes around phrases, and no excluded words
+    is_typed: bool = False
+    required: list[str] = field(default_factory=list)
+    forbidden: list[str] = field(default_factory=list)
 
 
 def search(
@@ -42,95 +47,89 @@ def search(
     literal: bool = False,
     unlike: Sequence[str] = (),
 ) -> Results:
-    notes: list[str] = []
-    text, index = query.checked(text), snapshot.keywords
-    mode = workable_mode(snapshot, choices.mode, notes)
-    disliked = [find_row(snapshot.db, paper) for paper in unlike]
-    scope = scope_of(snapshot, choices.where, notes).excluding(as_rows(disliked))
-    meant = _understood(snapshot, text, literal, notes)
-    text, scope = meant.query.text, query.narrowed(index, scope, meant.query, notes)
-
-    also = other_name(index, text)
-    words = query_words(index, text, [also] if also else [])
-    vector = None if mode == "keyword" else _embedded(snapshot, text, notes)
-    probe = Probe(vector, None if mode == "semantic" and vector is not None else words)
-
-    def close_among(within: Scope, enough: int | None = None) -> tuple[Ranked, Rows]:
-        ranked = rank(snapshot, probe, within, choices.limit)
-        likeness = cosines(snapshot, vector, ranked.rows)
-        return ranked, ranked.rows[: count_close(snapshot, ranked.rows, likeness, words, enough)]
-
-    ranked, close = close_among(scope, None if disliked else choices.limit)
-    first = scope.admit(meant.named)
-    if len(meant.named) and not len(first) and choices.where:
-        notes.append("The paper of that name does not pass the filter.")
-    if authored := meant.authored:
-        theirs = scope.admit(authored.rows)
-        if authored.topic:
-            theirs = close_among(scope.only(authored.rows))[1]
-        else:
-            close = theirs  # a name says nothing by its meaning
-        first = union(first, theirs)
-        notes.append(
-            f"{len(theirs):,} of {counted(len(authored.rows), 'paper')} by {authored.names} "
-            f"{'are' if len(theirs) != 1 else 'is'} listed first."
-        )
-    if disliked and len(ranked.rows):
-        lost = penalties(snapshot, ranked.rows, examples_at(snapshot, disliked), mode)
-        # Being unlike a counter-example must not lift a poor match above a real one.
-        lost[~np.isin(ranked.rows, close)] = lost.min()
-        ranked = Ranked.sorted(ranked.rows, ranked.parts | {"unlike": lost})
-    if len(first):
-        ranked = _with_first(snapshot, probe, ranked, first)
-
-    how_many = len(union(close, first))
-    likeness = cosines(snapshot, vector, ranked.rows)
-    found = candidates_of(ranked, likeness, how_many, words, choices.limit)
-    is_a_name = authored and not authored.topic
-    if not how_many and not is_a_name and (unknown := spelling.unknown_words(index, text)):
-        notes.append(f"No paper has {quoted(unknown[:_MOST_UNKNOWN_WORDS])}.")
-    return Results(hits_of(snapshot, found, choices.explain), notes)
+    text, ranker = _checked(text), Ranker(snapshot, choices, unlike)
+    text, question = _understood(ranker, text, literal)
+    results = ranker.answer([question])
+    is_a_name = question.authored and not question.authored.topic
+    if results.nothing_close and not is_a_name:
+        unknown = spelling.unknown_words(snapshot.keywords, text)[:_MOST_UNKNOWN_WORDS]
+        results.notes += [f"No paper has {quoted(unknown)}."] if unknown else []
+    return results
 
 
-def _understood(snapshot: Snapshot, text: str, literal: bool, notes: list[str]) -> _Meant:
-    rows = named.papers_named(snapshot, text)
-    asked = query.Query(text) if literal else query.parse(text)
-    is_one_phrase = asked.required == [asked.text] and not asked.forbidden
-    if len(rows) and not is_one_phrase:
-        asked = query.Query(text)  # a title's own quotes and dashes are no operators
-    if authored := find_authors(snapshot, asked.text, notes):
+def _understood(ranker: Ranker, text: str, literal: bool) -> tuple[str, Question]:
+    """The words that are searched for, and all that the query turns out to ask."""
+    snapshot, index, notes = ranker.snapshot, ranker.snapshot.keywords, ranker.notes
+    named = papers_named(snapshot, text)
+    query = _Query(text) if literal else _parsed(text)
+    is_one_phrase = query.required == [query.text] and not query.forbidden
+    if len(named) and not is_one_phrase:
+        query = _Query(text)  # a title's own quotes and dashes are no operators
+    if authored := find_authors(snapshot, query.text, notes):
         # People put names in quotes, and no abstract has them.
-        required = [phrase for phrase in asked.required if phrase not in authored.names]
-        asked = replace(asked, text=authored.topic or asked.text, required=required)
-    if asked.is_typed and not (authored and not authored.topic):
-        mended, slips = spelling.corrected(snapshot.keywords, asked.text, asked.required)
+        required = [phrase for phrase in query.required if phrase not in authored.names]
+        query = replace(query, text=authored.topic or query.text, required=required)
+    text = query.text
+    if query.is_typed and not (authored and not authored.topic):
+        text, slips = spelling.corrected(index, text, query.required)
         if slips:
-            notes.append(f'Searched for "{mended}", since no paper has {quoted(slips)}.')
-            asked, rows = replace(asked, text=mended), named.papers_named(snapshot, mended)
-    return _Meant(asked, rows, authored)
+            notes.append(f'Searched for "{text}", since no paper has {quoted(slips)}.')
+            named = papers_named(snapshot, text)
+    scope, vector = _allowed(index, query, notes), None
+    if ranker.mode != "keyword":
+        vector = vectors_of(snapshot, [text], "this query was", notes).get(text)
+    words = query_words(index, text, also=other_name(index, text))
+    return text, Question(words, vector, [vector], scope=scope, named=named, authored=authored)
 
 
-def _embedded(snapshot: Snapshot, text: str, notes: list[str]) -> Floats | None:
-    """None, with a note, if the model cannot help."""
-    try:
-        encoder = snapshot.encoder
-        if (script := main_script(text)) in encoder.scripts:
-            vector: Floats = encoder.encode_queries([text])[0]
-            return vector
-        notes.append(unreadable_script(script, "this query was matched"))
-    except ModelError as error:
-        notes.append(f"{error} Until then, papers are found by keyword only.")
-    return None
+def _checked(text: str) -> str:
+    if len(text) > _MOST_CHARACTERS:
+        raise UsageError(
+            f"The query has {len(text):,} characters, and the limit is {_MOST_CHARACTERS:,}. "
+            "Give the abstract, not the whole text."
+        )
+    if not text.strip():
+        raise UsageError(
+            'The query is empty. Say what to look for: paper-explorer search "protein folding"'
+        )
+    return readable(text).strip()
 
 
-def _with_first(snapshot: Snapshot, probe: Probe, ranked: Ranked, first: Rows) -> Ranked:
-    """Lift the papers that the query names above all the others."""
-    missing = first[~np.isin(first, ranked.rows)]
-    rows = np.concatenate([ranked.rows, missing])
-    added, none = score(snapshot, probe, missing), np.zeros(len(missing), np.float32)
-    parts = {
-        name: np.nan_to_num(np.concatenate([part, added.get(name, none)]))
-        for name, part in ranked.parts.items()
-    }
-    lift = np.ceil(np.ptp(Ranked(rows, parts).scores)) + 1
-    return Ranked.sorted(rows, parts | {"name": np.isin(rows, first) * lift})
+def _parsed(text: str) -> _Query:
+    """In pasted text, quotes and dashes are only punctuation."""
+    if "\n" in text or len(text.split()) >= _TYPED_WORDS:
+        return _Query(text)
+    required: list[str] = []
+    forbidden: list[str] = []
+
+    def take(match: re.Match[str]) -> str:
+        operand = match["phrase"] or match["word"]
+        if not terms_of(operand).words:
+            return match[0]
+        is_excluded = match["minus"] or match["word"]
+        (forbidden if is_excluded else required).append(operand)
+        return "" if is_excluded else operand
+
+    wanted = " ".join(_OPERATOR.sub(take, text).split())
+    if not wanted:
+        raise UsageError(
+            "The query only says what to leave out. Say what to look for too: "
+            + command("search", f"diffusion {text}")
+        )
+    return _Query(wanted, True, required, forbidden)
+
+
+def _allowed(index: KeywordIndex, query: _Query, notes: list[str]) -> Scope:
+    scope = Scope()
+    for phrase in query.required:
+        rows = index.rows_with("words", terms_of(phrase).words)
+        if not len(rows):
+            notes.append(f'No paper has the exact words "{phrase}". Try them without the quotes.')
+        scope = scope.only(rows)
+    for phrase in query.forbidden:
+        terms = terms_of(phrase)
+        rows = index.rows_with("words", terms.words)
+        if len(terms.words) == len(terms.stems) == 1:  # -image also rules out "images"
+            rows = union(rows, index.rows_with("stems", terms.stems))
+        scope = scope.excluding(rows)
+    return scope

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from explorer.paper import Paper
+from explorer.text.english import english_frequency
 from explorer.text.terms import Terms, is_cjk, is_filler, stem_of, terms_of
 from explorer_index.keywords.keyword_index import KeywordIndex, Term
 
@@ -23,6 +24,7 @@ _DOCUMENT_TERMS = 150
 _DOCUMENT_PAIR_BOOST = 1.5
 _DOCUMENT_TITLE_BOOST = 0.3
 _TITLE_REPEATS = 3
+_FEWEST_DEFINING = 0.1  # an acronym, of the papers that have the word
 
 
 @dataclass(frozen=True)
@@ -34,8 +36,8 @@ class Words:
     length: int
 
 
-def query_words(index: KeywordIndex, text: str, also: Sequence[str] = ()) -> Words:
-    """`also` has other ways to say the same, which count for less."""
+def query_words(index: KeywordIndex, text: str, also: str = "") -> Words:
+    """`also` is another way to say the same, which counts for less."""
     terms = terms_of(text)
     if len(terms.stems) >= DOCUMENT_LENGTH or len(terms.words) > 3 * DOCUMENT_LENGTH:
         return document_words(index, [Paper(abstract=text)], own_copies=0)
@@ -49,9 +51,8 @@ def query_words(index: KeywordIndex, text: str, also: Sequence[str] = ()) -> Wor
         other: _VARIANT_BOOST * _no_rarer(index, other, typed)
         for typed, other in _other_hyphenations(terms)
     }
-    for other in map(terms_of, also):
-        found = other.stems + other.pairs
-        variants |= {term: _VARIANT_BOOST / math.sqrt(len(found)) for term in found}
+    others = terms_of(also).stems + terms_of(also).pairs
+    variants |= {term: _VARIANT_BOOST / math.sqrt(len(others)) for term in others}
     return _weighed(index, variants | own, own, _TITLE_BOOST, length)
 
 
@@ -83,6 +84,23 @@ def document_words(index: KeywordIndex, papers: Sequence[Paper], own_copies: int
     most = round(_DOCUMENT_TERMS * math.sqrt(len(papers)))
     best = {term: boosts[term] for term in sorted(boosts, key=lambda t: -boosts[t])[:most]}
     return _weighed(index, best, best, _DOCUMENT_TITLE_BOOST, _DOCUMENT_TERMS)
+
+
+def other_name(index: KeywordIndex, text: str) -> str:
+    """The long form of a query that is an acronym, or the reverse, if the papers agree on one."""
+    stems = terms_of(text).stems
+    definitions = index.vocabulary("acronyms", "_".join(stems) + "=")
+    if not definitions:
+        return ""
+    term, count = max(definitions, key=lambda definition: definition[1])
+    other = term.partition("=")[2].split("_")
+    [acronym] = min(stems, other, key=len)
+    # One paper's PRUNE must not take over "pruning".
+    is_word = count < _FEWEST_DEFINING * index.frequency(("stems", acronym)) and (
+        english_frequency(acronym) or english_frequency(text)
+    )
+    agreed = 2 * count > sum(count for _, count in definitions)
+    return " ".join(other) if agreed and not is_word else ""
 
 
 def indexed(term: str) -> Term:

@@ -10,7 +10,7 @@ import numpy as np
 
 from explorer.index.snapshot import Snapshot
 from explorer.paper import Paper
-from explorer.search.related import examples_at
+from explorer.search.question import examples_at
 from explorer.search.words import indexed
 from explorer.store.lookup import find_row
 from explorer.text.english import english_frequency

@@ -49,7 +49,7 @@ def test_a_surname_that_is_a_word_does_not_hijack_a_topic(shelf):
     assert ids(shelf.search("field survey"))[0] == "surge"
     results = shelf.search("field")
     assert set(ids(results)[:2]) == {"tides", "surge"}
-    assert "--where authors~field" in results.notes[0]
+    assert "paper-explorer list --where 'authors~field'" in results.notes[0]
     assert ids(shelf.search("A. B. Field"))[0] == "moss"
 
 
@@ -196,3 +196,9 @@ def test_a_greek_letter_meets_its_latex(shelf):
 def test_an_excluded_word_may_begin_with_a_digit(shelf):
     shelf.add({"id": "3d", "title": "Moss in 3D"})
     assert "3d" not in ids(shelf.search("moss -3D"))
+
+
+def test_a_suggested_query_is_safe_to_paste(shelf):
+    with pytest.raises(ExplorerError, match="only says what to leave out") as refusal:
+        shelf.search("-a$(b)")
+    assert str(refusal.value).endswith("paper-explorer search 'diffusion -a$(b)'")
