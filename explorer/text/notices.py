@@ -45,7 +45,7 @@ _OF_TERMS = _OF_HOLDERS | frozenset(
 # One of these marks a sentence as part of a notice, where a mere row of names might be anything.
 _MARK = re.compile(
     r"(?i)©|copyright|reserved|réservés|rights|prohibited|publish|licen[cs]|permi|warranty"
-    r"|abridged|\busers\b|public domain|this issue|(?:19|20)\d\d\b"
+    r"|abridged|\busers\b|re-use|public domain|this issue|(?:19|20)\d\d\b"
     r"|\b(?:inc|ltd|llc|gmbh|press|elsevier|wiley|springer)\b"
 )
 # What a notice may hold although its words are not listed.
