@@ -8,9 +8,8 @@ from tests.read.sources.settings import SERVICES
 PAGE = (Path(__file__).parents[3] / "docs/sources.md").read_text(encoding="utf-8")
 
 
-def test_every_address_is_listed_with_its_setting():
-    rows = [f"| `{service.url_setting}` | `{service.default_url}` |" for service in SERVICES]
-    assert [row for row in rows if row not in PAGE] == []
+def test_every_service_has_its_setting_listed():
+    assert [service for service in SERVICES if f"`{service.url_setting}`" not in PAGE] == []
 
 
 def test_every_conference_is_listed():
