@@ -7,6 +7,7 @@ pip's settings; where uv cannot be had or fails, pip does. It uses the standard 
 import ast
 import fcntl
 import os
+import platform
 import re
 import subprocess
 import sys
@@ -28,6 +29,7 @@ CPU_TORCH = "https://download.pytorch.org/whl/cpu/torch/"
 _ANSWER_SECONDS = 4
 _LONGEST_WAIT = 15  # seconds, since pip's own limit does not cover looking up a name
 _LOG_LINES_SHOWN = 20
+_OLDEST_MACOS = 14
 # For each setting of pip's, the variable that says it to uv, and what stands between its values.
 # Variables, unlike arguments, keep a mirror's password from other accounts.
 _UV_VARIABLES = {
@@ -43,6 +45,7 @@ _UV_VARIABLES = {
 
 
 def main(checksum: str, extra: str = "") -> None:
+    refuse_an_old_mac()
     stamps = [VENV / "installed-run", VENV / f"installed-{extra or 'run'}"]
     with LOG.open("a") as log:
         # The installers inherit this lock with the log, so it lasts until the last of them ends.
@@ -64,6 +67,15 @@ def main(checksum: str, extra: str = "") -> None:
         for stamp in stamps:
             stamp.write_text(checksum)
     say("Installed.")
+
+
+def refuse_an_old_mac() -> None:
+    version, _, processor = platform.mac_ver()
+    if version and (processor != "arm64" or int(version.partition(".")[0]) < _OLDEST_MACOS):
+        sys.exit(
+            f"Error: this is macOS {version} with a Python for {processor}. torch and onnxruntime "
+            f"need macOS {_OLDEST_MACOS} or later, Apple silicon and a Python for arm64."
+        )
 
 
 class Installer:
@@ -94,6 +106,7 @@ class Installer:
                 get_uv = ["install", "--only-binary=uv", "-c", PINS, "uv"]
                 meanwhile.enter_context(self._start(*self._pip, "--python", PYTHON, *get_uv))
             self._choose_torch()
+        say(f"Fetching the packages. {LOG.name} shows how far that is.")
         wanted = ["-c", PINS, "-e", project]
         options = uv_options(self._settings)
         if self._run(UV, "pip", "install", "--python", PYTHON, *options, *wanted, "pip"):
@@ -189,9 +202,9 @@ def is_offline(settings: dict[str, str]) -> bool:
 
 
 def compile_ahead() -> None:
-    """Have an idle core compile what the model's export imports after torch."""
+    """Have an idle core compile the model's largest imports while the command downloads it."""
     subprocess.Popen(
-        ["nice", PYTHON, "-I", "-c", "import sympy, sklearn.metrics"],
+        [PYTHON, "-I", "-c", "import sympy, torch"],
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
     )

@@ -20,7 +20,7 @@ if sys.platform != "linux":
 
 from uv import find_uv_bin
 
-from scripts.install import CPU_TORCH
+from scripts.install import CPU_TORCH, refuse_an_old_mac
 
 SCRIPTS = Path(__file__).parents[1] / "scripts"
 PROJECT = """
@@ -137,7 +137,7 @@ def machine(tmp_path):
 def test_the_cpu_build_is_installed_once_and_the_streams_are_the_commands(machine):
     printed, said = machine.run("search", "two words")
     assert printed == "pip==1.0 torch==1.0+cpu toy==1.0 uv==1.0\n['search', 'two words'] typed\n"
-    assert len(said.splitlines()) == 3
+    assert len(said.splitlines()) == 4
     assert machine.run("search", "two words") == (printed, "")
 
 
@@ -185,7 +185,7 @@ def test_an_extra_comes_when_needed_and_its_failure_is_shown_and_spoils_nothing(
     assert "pyarrow" not in machine.run("add", "a.csv")[0]
     shutil.rmtree(machine.served / "simple/pyarrow")
     printed, said = machine.run("add", "a.parquet", status=1)
-    assert (printed, "pyarrow" in said, "install.log" in said) == ("", True, True)
+    assert (printed, "pyarrow" in said, "installation failed" in said) == ("", True, True)
     assert machine.run("add", "a.csv")[1] == ""
     make_wheel(machine.served / "simple/pyarrow", "pyarrow")
     assert "pyarrow==1.0" in machine.run("add", "a.parquet")[0]
@@ -226,3 +226,12 @@ def test_of_two_at_once_one_installs_and_both_answer(machine):
         printed, _ = first.communicate()
         assert "toy==1.0" in printed
         assert second.communicate() == (printed, "")
+
+
+@pytest.mark.parametrize(("version", "processor"), [("13.6", "arm64"), ("15.1", "x86_64")])
+def test_a_mac_without_wheels_is_told_so_at_once(monkeypatch, version, processor):
+    monkeypatch.setattr("platform.mac_ver", lambda: ("14.0", (), "arm64"))
+    refuse_an_old_mac()
+    monkeypatch.setattr("platform.mac_ver", lambda: (version, (), processor))
+    with pytest.raises(SystemExit, match="macOS 14 or later, Apple silicon"):
+        refuse_an_old_mac()
