@@ -34,6 +34,7 @@ def fill(library: Library, sources: Path) -> None:
         sample[1] | {"id": "a-second-name"},
     )
     sample[2]["abstract"] += " This sentence came with a later version."
+    del sample[-1]  # which stays in the store, marked as absent
     (sources / "sample.json").write_text(json.dumps(sample), encoding="ascii")
     library.sync()
     library.duplicates(merge=True)

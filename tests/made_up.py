@@ -1,5 +1,8 @@
 """Invented papers that a test can tell apart, and a check that a library's parts agree."""
 
+import sqlite3
+from contextlib import closing, contextmanager
+
 import numpy as np
 
 from explorer import Library
@@ -36,6 +39,20 @@ def counts(report):
     every = {name: getattr(report, name) for name in names}
     every |= {"merged": len(report.merged), "skipped": len(report.skipped)}
     return {name: count for name, count in every.items() if count}
+
+
+def sql(folder, statement, *values):
+    """Looks into a library's store, or changes it, behind the product's back."""
+    with closing(sqlite3.connect(folder / "library.db", isolation_level=None)) as db:
+        return db.execute(statement, values).fetchall()
+
+
+@contextmanager
+def mid_write(folder):
+    """As if another command were in the middle of a transaction."""
+    with closing(sqlite3.connect(folder / "library.db", isolation_level=None)) as db:
+        db.execute("BEGIN IMMEDIATE")
+        yield
 
 
 def checked(folder):

@@ -44,7 +44,7 @@ def is_current(db: Database, published: Published | None) -> bool:
 
 
 def publish(db: Database, library: Path, progress: OnProgress, *, anew: bool = False) -> None:
-    """Bring the library's own index up to date. The caller holds the writer's lock."""
+    """Bring the library's own index up to date. The caller holds the indexes' lock."""
     manifest, now = Manifest(library, "keywords"), revisions.current(db)
     published = None if anew else open_published(library)
     if published:
@@ -126,7 +126,7 @@ def _build(db: Database, folder: Path, progress: OnProgress) -> None:
 
 def _catch_up(db: Database, folder: Path, then: revisions.Revision, progress: OnProgress) -> None:
     def documents() -> Iterator[tuple[int, dict[str, str]]]:
-        [(total,)] = db.execute("SELECT count(*) FROM rows WHERE row > ?", [then.last_row])
+        total = revisions.count_rows(db, then.last_row, revisions.current(db).last_row)
         for done, (row, paper) in enumerate(papers_above(db, then.last_row), 1):
             yield row, document_of(paper)
             if done % 1000 == 0 or (done == total and total > 1000):

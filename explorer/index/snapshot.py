@@ -15,7 +15,8 @@ from explorer.index.encoders import Encoders
 from explorer.index.manifest import Manifest
 from explorer.index.noise_floor import Chance, measure_chance
 from explorer.store import revisions, vectors
-from explorer.store.database import Database, begin_reading, turn_to_mend
+from explorer.store.database import Database, begin_reading
+from explorer.store.locks import Lock, holding
 from explorer.store.papers import ids_as_added
 from explorer_index.arrays import Floats
 from explorer_index.errors import DamagedIndexError
@@ -133,16 +134,17 @@ class Reader:
         return keyword_files.is_sound(self.folder) and vector_files.is_sound(self.folder)
 
     def mend(self, *, anew: bool = False) -> bool:
-        """Bring the cache up to the store, unless it is read-only or a writer is at work."""
+        """Bring the cache up to the store, unless it is read-only or another is doing so."""
         with (
             suppress(OSError, sqlite3.OperationalError, DamagedIndexError),
-            turn_to_mend(self.folder),
+            holding(self.folder, Lock.INDEXES, wait=False) as is_free,
             closing(begin_reading(self.folder)) as db,
         ):
-            keyword_files.publish(db, self.folder, self.progress, anew=anew)
-            vector_files.publish(db, self.folder, self.progress, anew=anew, merge=False)
-            self._indexes = None
-            return True
+            if is_free:
+                keyword_files.publish(db, self.folder, self.progress, anew=anew)
+                vector_files.publish(db, self.folder, self.progress, anew=anew, merge=False)
+                self._indexes = None
+            return is_free
         return False
 
     def _open(self) -> tuple[Database, _Indexes]:

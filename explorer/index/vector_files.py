@@ -14,9 +14,10 @@ import numpy as np
 
 from explorer.index.manifest import Manifest
 from explorer.index.noise_floor import Chance, measure_chance
-from explorer.index.vector_plan import Held, Span, spans_to_write
+from explorer.index.vector_plan import Held, spans_to_write
 from explorer.store import revisions, vectors
-from explorer.store.database import Database, transaction
+from explorer.store.database import Database
+from explorer.store.vectors import Span
 from explorer_index.arrays import Rows, is_among
 from explorer_index.errors import DamagedIndexError
 from explorer_index.progress import OnProgress
@@ -85,7 +86,7 @@ def load(db: Database, published: Published | None) -> VectorIndex:
 def publish(
     db: Database, library: Path, progress: OnProgress, *, anew: bool = False, merge: bool = True
 ) -> None:
-    """Write the segments that are due. The caller holds the writer's lock."""
+    """Write the segments that are due. The caller holds the indexes' lock."""
     manifest, space = Manifest(library, "vectors"), vectors.find_space(db)
     found = open_published(library)
     manifest.sweep(keep=[entry.name for entry in _segments_of(found)])
@@ -94,13 +95,12 @@ def publish(
         _prepared(db, space, published, spans, manifest, progress)()
 
 
-def switch_to(db: Database, space: vectors.Space, library: Path, progress: OnProgress) -> None:
-    """Index a space, and only then let it answer, so that readers are never without segments."""
+def prepare(
+    db: Database, space: vectors.Space, library: Path, progress: OnProgress
+) -> Callable[[], None]:
+    """Index a space that does not answer yet. Returns the step that shows it to readers."""
     spans = _due(db, space, {}, merge=True)
-    show = _prepared(db, space, None, spans, Manifest(library, "vectors"), progress)
-    with transaction(db):
-        vectors.activate(db, space)
-    show()
+    return _prepared(db, space, None, spans, Manifest(library, "vectors"), progress)
 
 
 def is_sound(library: Path) -> bool:
@@ -142,23 +142,18 @@ def _due(
         held.append(Held(Span(after, entry.last_row), len(segment.rows) - dead, dead))
         after = entry.last_row
     tail = Span(after, vectors.embedded_through(db, space, after))
-    return spans_to_write(held, Held(tail, _live_rows(db, tail)), merge=merge)
+    return spans_to_write(held, Held(tail, revisions.count_rows(db, *tail)), merge=merge)
 
 
 def _written(
     db: Database, space: vectors.Space, span: Span, manifest: Manifest, progress: OnProgress
 ) -> dict[_Entry, Segment]:
     """The span's new segment, unless all of its papers have gone."""
-    if not (size := _live_rows(db, span)):
+    if not (size := revisions.count_rows(db, *span)):
         return {}
     folder = manifest.new_path()
     try:
-        write_segment(
-            folder,
-            size,
-            lambda: vectors.between(db, space, *span),
-            progress,
-        )
+        write_segment(folder, size, lambda: vectors.between(db, space, *span), progress)
     except BaseException:
         shutil.rmtree(folder, ignore_errors=True)
         raise
@@ -177,13 +172,6 @@ def _last_row(segments: dict[_Entry, Segment]) -> int:
 def _deleted(db: Database, segments: dict[_Entry, Segment]) -> Rows:
     oldest = min((entry.revision for entry in segments), default=None)
     return np.array([] if oldest is None else revisions.retired_since(db, oldest), dtype=np.int64)
-
-
-def _live_rows(db: Database, span: Span) -> int:
-    count: int = db.execute(
-        "SELECT count(*) FROM rows WHERE row > ? AND row <= ?", span
-    ).fetchone()[0]
-    return count
 
 
 def _size_of(folder: Path) -> int:

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from explorer.store.vectors import Span
+
 # Rows a segment. One is built in memory, so this bounds what building takes at any size.
 MOST_ROWS = 1 << 20
 # A segment is merged with all later ones once it is no more than so many times their size.
@@ -11,13 +13,6 @@ _MERGE_RATIO = 4
 _LONGEST_TAIL = 1000
 _LONGEST_TAIL_SHARE = 0.1
 _MOST_DEAD_SHARE = 0.1
-
-
-class Span(NamedTuple):
-    """The rows above `after`, up to `last`."""
-
-    after: int
-    last: int
 
 
 class Held(NamedTuple):

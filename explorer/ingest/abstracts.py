@@ -1,9 +1,10 @@
 """`--fetch-abstracts`: fills in what a source left out, by DOI or arXiv id."""
 
 from explorer.errors import SourceError
-from explorer.ingest import catalogue
 from explorer.ingest.writer import Writer
+from explorer.read.clean import CLEANING
 from explorer.results import Report
+from explorer.store import catalogue
 from explorer.store.papers import paper_numbered
 from explorer.store.sources import live_papers_of
 from explorer.text.identifiers import identifiers_of
@@ -15,7 +16,7 @@ def fetch_missing_abstracts(writer: Writer, sources: list[int], report: Report) 
         number: identifiers_of(paper)
         for source in sources
         for number in live_papers_of(db, source)
-        if not (paper := paper_numbered(db, number)).abstract
+        if (paper := paper_numbered(db, number)) and not paper.abstract
     }
     if not lacking:
         return
@@ -29,9 +30,8 @@ def fetch_missing_abstracts(writer: Writer, sources: list[int], report: Report) 
             if abstract := clean_abstract(text):
                 # One at a time, so that Ctrl-C keeps what the services have already given.
                 with writer.change():
-                    values = [askable[index], abstract]
-                    db.execute("REPLACE INTO fetched_abstracts VALUES (?, ?)", values)
-                    catalogue.refresh(db, askable[index])
+                    number, asked_by = askable[index], lacking[askable[index]]
+                    catalogue.keep_fetched_abstract(db, number, asked_by, text, abstract, CLEANING)
                 fetched += 1
     except SourceError as error:
         report.failures.append(str(error))

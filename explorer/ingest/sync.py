@@ -1,86 +1,127 @@
 """`sync`: brings the library in line with its sources. When in doubt, a paper stays."""
 
-from collections.abc import Callable
+import os
+from dataclasses import dataclass, field
+from tempfile import TemporaryFile
 
-from explorer.ingest import catalogue
 from explorer.ingest.abstracts import fetch_missing_abstracts
-from explorer.ingest.intake import Intake
-from explorer.ingest.writer import Writer
+from explorer.ingest.matching import Matching
+from explorer.ingest.reading import Reading, known_sources
+from explorer.ingest.storing import Storing
+from explorer.ingest.writer import Confirm, Writer
 from explorer.read import sources
-from explorer.read.sources.source import Extent, Source
+from explorer.read.sources.paths import text_to_path
+from explorer.read.sources.source import Extent
 from explorer.results import Report
-from explorer.store import revisions
-from explorer.store.database import Database
-from explorer.store.papers import IN_LIST, as_list
-from explorer.store.sources import all_sources, live_papers_of
-
-Confirm = Callable[[str], bool]
+from explorer.store import catalogue, revisions
+from explorer.store.database import Database, one_view, transaction
+from explorer.store.sources import all_sources, count_leaving, live_papers_of
+from explorer.text.wording import command
+from explorer_index.progress import OnProgress, ignore_progress
 
 # People download new searches over old file names, so a larger loss is asked about.
 _UNASKED_SHARE = 1 / 5
 _UNASKED_PAPERS = 5
 
 
+@dataclass
+class _Plan:
+    """What a sync would do with one source."""
+
+    matching: Matching
+    lost: list[int] = field(default_factory=list)  # records that it certainly no longer has
+    large_loss: str | None = None  # in words, if that is enough to ask about
+    notes: list[str] = field(default_factory=list)
+
+
 def sync(writer: Writer, confirm: Confirm, dry_run: bool) -> Report:
-    """One transaction, so that a dry run or a failed question changes nothing."""
-    db, report = writer.db, Report()
-    readable = {n: s for n, s in all_sources(db).items() if s.extent is not Extent.ONCE}
+    """Nothing is written until every source is read and every question answered."""
+    known, report = known_sources(writer.db), Report()
+    readable = {n: source for n, source in known.items() if source.extent is not Extent.ONCE}
     if not readable:
         report.notes.append("No source can be read again: standard input is never synced.")
-    with writer.change():
-        db.execute("SAVEPOINT sync")
-        dropped: list[int] = []
+    with TemporaryFile() as spool:
+        readings = {}
         for number, source in readable.items():
-            before = len(live_papers_of(db, number))
-            missing = _read_again(writer, source, report)
-            if (count := _papers_leaving(db, number, missing)) > max(
-                _UNASKED_PAPERS, before * _UNASKED_SHARE
-            ):
-                loss = f"{source.name} no longer has {count} of its {before} papers."
-                if dry_run:
-                    report.notes.append(f"{loss} sync will ask before it drops them.")
-                elif not confirm(f"{loss} Drop them?"):
-                    report.notes.append(f"{loss} They were kept.")
-                    continue
-            dropped += missing
-        # Only now, so that a paper which moved between sources keeps its id.
-        report.removed = catalogue.drop_records(db, dropped)
-        if dry_run:
-            revisions.seal(db)
-            report.papers = revisions.current(db).papers
-            report.notes.append("This was a dry run: nothing was changed.")
-            db.execute("ROLLBACK TO sync")
-            return report
-    fetch_missing_abstracts(
-        writer, [n for n, source in readable.items() if source.options.fetch_abstracts], report
-    )
+            readings[number] = Reading(source, spool, report)
+            readings[number].read(sources.read(source, writer.progress), writer.progress)
+        answers: dict[str, bool] = {}
+        # The library may change while the user thinks, so the plans are made again afterwards.
+        while unasked := _attempt(writer, readings, answers, report, dry_run):
+            answers |= {loss: confirm(f"{loss} Drop them?") for loss in unasked}
+    if dry_run:
+        return report
+    fetching = [number for number, source in readable.items() if source.options.fetch_abstracts]
+    fetch_missing_abstracts(writer, fetching, report)
     return writer.finish(report)
 
 
-def _read_again(writer: Writer, source: Source, report: Report) -> list[int]:
-    """Read a source, and return the records that it certainly no longer has."""
-    intake = Intake(writer.db, source, report, writer.progress, restore=False)
-    intake.take(sources.read(source, writer.progress), checkpoint=lambda: None)
-    report.notes += [
+def _attempt(
+    writer: Writer,
+    readings: dict[int, Reading],
+    answers: dict[str, bool],
+    report: Report,
+    dry_run: bool,
+) -> list[str]:
+    """Carry the sync out, or else return the losses that must be asked about first."""
+    db = writer.db
+    with writer.holding_records():
+        with one_view(db):
+            still_known = [readings[n] for n in all_sources(db) if n in readings]
+            plans = [_plan(db, Matching(db, each, writer.progress)) for each in still_known]
+        losses = [plan.large_loss for plan in plans if plan.large_loss]
+        if dry_run:
+            report.notes += [f"{loss} sync will ask before it drops them." for loss in losses]
+            with transaction(db, writer.progress):
+                _carry_out(db, plans, report, ignore_progress)
+                revisions.seal(db)
+                report.papers = revisions.current(db).papers
+                db.rollback()
+            report.notes.append("This was a dry run: nothing was changed.")
+        elif unasked := [loss for loss in losses if loss not in answers]:
+            return unasked
+        else:
+            for plan in plans:
+                if plan.large_loss and not answers[plan.large_loss]:
+                    plan.lost, plan.notes = [], [*plan.notes, f"{plan.large_loss} They were kept."]
+            with writer.change():
+                _carry_out(db, plans, report, writer.step)
+    return []
+
+
+def _carry_out(db: Database, plans: list[_Plan], report: Report, step: OnProgress) -> None:
+    for plan in plans:
+        Storing(db, plan.matching, report, restore=False).run(step)
+        report.notes += plan.notes
+    # Last, so that a paper which moved between sources never leaves.
+    report.removed = catalogue.mark_absent(db, (n for plan in plans for n in plan.lost))
+
+
+def _plan(db: Database, matching: Matching) -> _Plan:
+    plan, reading, source = _Plan(matching), matching.reading, matching.reading.source
+    missing = [] if source.extent is Extent.QUERY else matching.missing()
+    silent = {
+        file
+        for file in {record.file for record in missing} - reading.files
+        if file and os.path.lexists(text_to_path(f"{source.location}/{file}"))
+    }
+    plan.notes = [
         f"{source.name}/{file} gave no papers, so those that it had were kept. Mend or delete it."
-        for file in intake.spare_silent_files()
+        for file in sorted(silent)
     ]
-    missing = intake.missing_records()
-    if source.extent is Extent.QUERY:
-        return []
-    if missing and not intake.is_complete:
-        report.notes.append(
+    if not (lost := [record.number for record in missing if record.file not in silent]):
+        return plan
+    if reading.broke_off or reading.lost_a_record or matching.has_unusable or not reading.size:
+        plan.notes.append(
             f"{source.name} is missing, empty or has broken records, so its papers were all kept. "
-            f'Mend it, or forget it with: paper-explorer remove --source "{source.name}"'
+            f"Mend it, or forget it with: {command('remove', '--source', source.name)}"
         )
-        return []
-    return missing
-
-
-def _papers_leaving(db: Database, source: int, missing: list[int]) -> int:
-    """How many live papers the source would no longer have."""
-    query = f"""SELECT count(*) FROM (
-        SELECT 1 FROM records JOIN rows USING (paper) WHERE source = ?
-        GROUP BY paper HAVING min(records.number {IN_LIST}))"""
-    count: int = db.execute(query, [source, as_list(missing)]).fetchone()[0]
-    return count
+        return plan
+    plan.lost = lost
+    had, leaving = (
+        len(live_papers_of(db, matching.source)),
+        count_leaving(db, matching.source, lost),
+    )
+    if leaving > max(_UNASKED_PAPERS, had * _UNASKED_SHARE):
+        plan.large_loss = f"{source.name} no longer has {leaving} of its {had} papers."
+    return plan

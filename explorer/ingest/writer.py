@@ -1,7 +1,7 @@
 """The steps that every change ends with: commit, index the words, embed, index the vectors."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -10,70 +10,129 @@ from explorer.index import keyword_files, vector_files
 from explorer.index.embedding import Embedding
 from explorer.index.encoders import Encoders
 from explorer.results import Report
-from explorer.store import revisions, topics, vectors
-from explorer.store.database import Database, transaction, writing
+from explorer.store import database, revisions, topics, vectors
+from explorer.store.database import Database, transaction
+from explorer.store.locks import Lock, holding
+from explorer.store.vectors import Space, SpaceGoneError, Span
 from explorer_index.errors import ModelError
-from explorer_index.models.job import Place
-from explorer_index.models.machine import ThisMachine
-from explorer_index.progress import OnProgress
+from explorer_index.models.job import Place, open_place
+from explorer_index.progress import OnProgress, Progress
+
+Confirm = Callable[[str], bool]
+
+_STEPS_BETWEEN_LOOKS = 50  # for a command that is waiting
+_STEPS_BETWEEN_COMMITS = 20_000
+# Until they are published, each reader has to fetch new vectors from the store.
+_MOST_UNPUBLISHED = 50_000
 
 
-@dataclass(frozen=True)
+@dataclass
 class Writer:
-    """What a job that changes the library works with. It holds the writer's lock."""
+    """What a job that changes the library works with. Several may be at work at once."""
 
     db: Database
     folder: Path
     encoders: Encoders
     progress: OnProgress
     place: Place
+    _own_rows: Span | None = None  # holds every row that this writer has made
+    _steps: int = 0
+
+    def holding_records(self) -> AbstractContextManager[bool]:
+        """Within it, nobody else adds, changes or deletes a source's records."""
+        return holding(self.folder, Lock.RECORDS, self.progress)
 
     @contextmanager
     def change(self) -> Iterator[None]:
         """A transaction that changes papers."""
-        with transaction(self.db):
+        with transaction(self.db, self.progress):
             yield
-            revisions.seal(self.db)
+            self._seal()
 
-    def checkpoint(self) -> None:
-        """Keep what a long change has done so far."""
-        revisions.seal(self.db)
-        self.db.execute("COMMIT")
-        self.db.execute("BEGIN IMMEDIATE")
+    def step(self, progress: Progress) -> None:
+        """Between two steps of a long change, which may keep what it has done and let others in."""
+        if progress.done % 500 == 0 or (progress.done == progress.total and progress.done > 500):
+            self.progress(progress)
+        self._steps += 1
+        if self._steps % _STEPS_BETWEEN_COMMITS == 0 or (
+            self._steps % _STEPS_BETWEEN_LOOKS == 0 and database.is_awaited(self.db)
+        ):
+            self._seal()
+            database.give_way(self.db, self.progress)
 
-    def finish(self, report: Report, *, embed: bool = True, anew: bool = False) -> Report:
+    def finish(self, report: Report, *, is_small: bool = False, anew: bool = False) -> Report:
+        """A small change embeds only the texts that it made, and waits for no index."""
         # Words come first, so that the library answers while it is being embedded.
-        keyword_files.publish(self.db, self.folder, self.progress, anew=anew)
-        if embed:
-            self._embed_if_possible(report)
-        topics.join_nearest(self.db, self.progress)
-        vector_files.publish(self.db, self.folder, self.progress, anew=anew)
+        self.publish(partial(keyword_files.publish, anew=anew), wait=not is_small)
+        if not is_small:
+            self._embed_all(report, even_if_taken=anew)
+        elif self._own_rows:
+            self._embed_if_possible(self._own_rows, report)
+        if topics.is_in_use(self.db):
+            with transaction(self.db, self.progress):
+                topics.join_nearest(self.db, self.progress)
+        self.publish(partial(vector_files.publish, anew=anew), wait=not is_small)
         report.papers = revisions.current(self.db).papers
         return report
 
-    def embed(self, space: vectors.Space, report: Report) -> None:
-        publish = partial(vector_files.publish, self.db, self.folder, self.progress, merge=False)
-        Embedding(self.db, space, self.progress, report, publish).run(self.encoders, self.place)
+    def publish(
+        self, write: Callable[[Database, Path, OnProgress], None], *, wait: bool = True
+    ) -> None:
+        """Write index files from one state of the store. Readers catch up with what they lack."""
+        with holding(self.folder, Lock.INDEXES, self.progress, wait=wait) as is_held:
+            if is_held:
+                with database.one_view(self.db):
+                    write(self.db, self.folder, self.progress)
 
-    def _embed_if_possible(self, report: Report) -> None:
-        space = vectors.find_space(self.db)
+    def embed(self, space: Space, span: Span, report: Report) -> None:
+        unpublished, job = 0, Embedding(self.db, space, span, self.progress)
+        with closing(job.run(self.encoders, self.place, report)) as batches:
+            for size in batches:
+                if (unpublished := unpublished + size) >= _MOST_UNPUBLISHED:
+                    unpublished = 0
+                    self.publish(partial(vector_files.publish, merge=False))
+
+    def _embed_all(self, report: Report, *, even_if_taken: bool) -> None:
+        """What an interrupted command left too, unless a running one is seeing to that."""
+        with holding(self.folder, Lock.BACKLOG, wait=False) as is_free:
+            if is_free or even_if_taken:
+                self._embed_if_possible(Span(0, revisions.current(self.db).last_row), report)
+                return
+        if self._own_rows:
+            self._embed_if_possible(self._own_rows, report)
+        if pending := vectors.count_pending(self.db, vectors.find_space(self.db)):
+            report.notes.append(f"Another command is still embedding {pending:,} of the papers.")
+
+    def _embed_if_possible(self, span: Span, report: Report) -> None:
         try:
-            if space is None and revisions.current(self.db).papers:
-                recipe = self.encoders.get(vectors.model_of(self.db)).recipe
-                with transaction(self.db):
-                    space = vectors.begin_space(self.db, recipe, active=True)
-            if space:
-                self.embed(space, report)
+            while space := vectors.find_space(self.db) or self._first_space():
+                with suppress(SpaceGoneError):  # a rebuild has put another in its place
+                    return self.embed(space, span, report)
         except ModelError as error:
             report.notes.append(
                 f"{error} The papers are stored, and are found by keyword until you run: "
                 "paper-explorer rebuild"
             )
 
+    def _first_space(self) -> Space | None:
+        if not revisions.current(self.db).papers:
+            return None
+        recipe = self.encoders.get(vectors.model_of(self.db)).recipe
+        with transaction(self.db, self.progress):
+            return vectors.find_space(self.db) or vectors.begin_space(self.db, recipe, active=True)
+
+    def _seal(self) -> None:
+        before = revisions.current(self.db).last_row
+        revisions.seal(self.db)
+        if (last := revisions.current(self.db).last_row) > before:
+            self._own_rows = Span(self._own_rows.after if self._own_rows else before, last)
+
 
 @contextmanager
 def open_writer(
     folder: Path, encoders: Encoders, progress: OnProgress, place: Place | None = None
 ) -> Iterator[Writer]:
-    with writing(folder, progress) as db:
-        yield Writer(db, folder, encoders, progress, place or Place(ThisMachine(progress)))
+    with ExitStack() as stack:
+        place = place or stack.enter_context(open_place(progress))
+        db = stack.enter_context(database.writing(folder, progress))
+        yield Writer(db, folder, encoders, progress, place)

@@ -14,10 +14,11 @@ from explorer_index.progress import OnProgress
 
 Named = str | os.PathLike[str]
 PaperLike = Paper | Mapping[str, Any]
+Given = Named | Iterable[Any]  # one source
 Addable = Named | PaperLike | Iterable[PaperLike] | Iterable[Named]
 
 
-def gather(given: Iterable[Addable]) -> Iterator[Named | Iterable[Any]]:
+def gather(given: Iterable[Addable]) -> Iterator[Given]:
     """Each named source, and each run of papers given as objects."""
     for is_named, run in groupby(_opened(given), lambda item: isinstance(item, str | os.PathLike)):
         yield from run if is_named else [run]  # noqa: B031
@@ -32,7 +33,7 @@ def _opened(given: Iterable[Addable]) -> Iterator[Any]:
 
 
 def open_given(
-    item: Named | Iterable[Any], options: ReadOptions, known: Iterable[Source], progress: OnProgress
+    item: Given, options: ReadOptions, known: Iterable[Source], progress: OnProgress
 ) -> tuple[Source, Iterator[Entry]]:
     if not isinstance(item, str | os.PathLike):
         source = Source("python", "python", "python", Extent.ONCE, options)

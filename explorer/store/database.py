@@ -1,126 +1,223 @@
-"""Opening a library's database: many readers, one writer."""
+"""Connections to a library's database, and its transactions."""
 
 import os
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from explorer.errors import ExplorerError
-from explorer.store.schema import FORMAT, migrate, stored_format
+from explorer.store import drives, schema
+from explorer.store.locks import PATIENCE, WAITING, Lock, holding
+from explorer.text.wording import command
 from explorer_index.progress import OnProgress, Progress, ignore_progress
 
 Database = sqlite3.Connection
 
 DATABASE_FILE = "library.db"
-_LOCK_FILE = "writer.lock"
 _BUSY_SECONDS = 30
+_OLDEST_SQLITE = (3, 26)
+# A larger library of an older format answers as it is, until something is written to it.
+_MIGRATED_BY_A_READER = 100_000_000  # bytes
 
 
 class MissingLibraryError(ExplorerError):
     def __init__(self, folder: Path) -> None:
         super().__init__(
             f"There is no library in {folder}. Check the name, or start one there with: "
-            f'paper-explorer add FILE --library "{folder}"'
+            + command("add", "FILE", "--library", folder)
         )
 
 
 def exists(folder: Path) -> bool:
     try:
-        begin_reading(folder).close()
+        _begin_as_it_is(folder).close()
     except MissingLibraryError:
         return False
     return True
 
 
 def begin_reading(folder: Path) -> Database:
-    """A connection that sees the library as it is now, for as long as it stays open."""
-    path = folder / DATABASE_FILE
-    if not path.is_file():
-        raise MissingLibraryError(folder)
-    # If it may write, the last connection to close tidies the log away.
-    is_writable = os.access(folder, os.W_OK) and os.access(path, os.W_OK)
-    try:
-        db = _begin(path, "mode=rw" if is_writable else "mode=ro")
-    except sqlite3.OperationalError:
-        # A read-only folder or a full disk has no room for SQLite's shared memory. `immutable`
-        # needs none, but would miss what is still in the log.
-        log = path.with_name(f"{DATABASE_FILE}-wal")
-        if log.exists() and log.stat().st_size:
-            raise
-        db = _begin(path, "immutable=1")
-    version = stored_format(db)
-    if version == FORMAT:
+    """A connection that sees the library as it is now, for as long as it stays open.
+
+    It may be of an older format, so a query that only reads must suit every released one.
+    """
+    db = _begin_as_it_is(folder)
+    is_old = schema.stored_format(db) < schema.FORMAT
+    if not is_old or (folder / DATABASE_FILE).stat().st_size > _MIGRATED_BY_A_READER:
         return db
     db.close()
-    if not version:  # its first write was killed before it began
-        raise MissingLibraryError(folder)
-    if version > FORMAT:
-        raise _newer_format(folder, version)
-    with writing(folder, ignore_progress):  # which migrates it
-        return begin_reading(folder)
+    with (
+        suppress(OSError, sqlite3.OperationalError),
+        holding(folder, Lock.RECORDS, wait=False) as is_free,
+        closing(_connect(folder, "mode=rw", PATIENCE)) as db,
+    ):
+        if is_free and _is_writable(folder):
+            _prepare(db, folder)
+    return _begin_as_it_is(folder)
 
 
 @contextmanager
 def writing(folder: Path, progress: OnProgress) -> Iterator[Database]:
-    """The one writer's connection, creating the library if need be. Waits for its turn."""
-    from filelock import FileLock, Timeout
-
+    """A connection for transactions, to a library that is created or migrated if need be."""
     folder.mkdir(parents=True, exist_ok=True)
-    lock = FileLock(folder / _LOCK_FILE)
-    try:
-        lock.acquire(timeout=0.5)
-    except Timeout:
-        progress(Progress("Waiting for another command to finish writing to this library"))
-        lock.acquire()
-    try:
-        with closing(_connect(folder / DATABASE_FILE, "mode=rwc")) as db:
-            if (version := stored_format(db)) > FORMAT:
-                raise _newer_format(folder, version)
-            db.executescript(
-                """PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;
-                PRAGMA foreign_keys = ON; PRAGMA cache_size = -64000;"""
-            )
-            migrate(db)
-            yield db
-    finally:
-        lock.release()
+    with closing(_connect(folder, "mode=rwc")) as db:
+        if (version := _known_format(db, folder)) < schema.FORMAT:
+            with holding(folder, Lock.RECORDS, progress):
+                if version:
+                    progress(Progress("Bringing the library up to this version's format (once)"))
+                _prepare(db, folder)
+        elif drives.is_on_a_network(folder):
+            db.execute("PRAGMA journal_mode = DELETE")
+        db.executescript("PRAGMA foreign_keys = ON; PRAGMA cache_size = -64000;")
+        if _has_log(db):
+            db.execute("PRAGMA synchronous = NORMAL")
+        yield db
 
 
 @contextmanager
-def turn_to_mend(folder: Path) -> Iterator[None]:
-    """The writer's lock, for a reader that would mend the cache. Raises OSError, not waiting."""
-    from filelock import FileLock
-
-    with FileLock(folder / _LOCK_FILE, blocking=False):
-        yield
-
-
-@contextmanager
-def transaction(db: Database) -> Iterator[None]:
-    db.execute("BEGIN IMMEDIATE")
+def transaction(db: Database, progress: OnProgress = ignore_progress) -> Iterator[None]:
+    """Waits for its turn. It must not last across embedding, the network or a question."""
     with db:
+        _take_turn(db, progress)
         yield
 
 
-def _connect(path: Path, parameters: str) -> Database:
-    uri = f"{path.absolute().as_uri()}?{parameters}"
-    return sqlite3.connect(uri, uri=True, isolation_level=None, timeout=_BUSY_SECONDS)
+def is_awaited(db: Database) -> bool:
+    """Whether another command is waiting for this one's transaction to end."""
+    with holding(_folder_of(db), Lock.QUEUE, wait=False) as is_free:
+        return not is_free
 
 
-def _begin(path: Path, parameters: str) -> Database:
-    db = _connect(path, parameters)
+def give_way(db: Database, progress: OnProgress) -> None:
+    """Commit what a long transaction has done, and go on after whoever was waiting."""
+    db.commit()
+    _take_turn(db, progress)
+
+
+@contextmanager
+def one_view(db: Database) -> Iterator[None]:
+    """A writer's connection sees one state throughout, and keeps no other writer waiting."""
+    db.execute("BEGIN")
+    try:
+        yield
+    finally:
+        db.rollback()
+
+
+@contextmanager
+def transaction_beside(
+    reading: Database, progress: OnProgress, *, wait: bool
+) -> Iterator[Database]:
+    """For a reader with something to save. Without `wait`, raises if the library is busy."""
+    folder = _folder_of(reading)
+    if blocks_writers := not _has_log(reading):
+        reading.rollback()
+    try:
+        if wait:
+            with writing(folder, progress) as db, transaction(db, progress):
+                yield db
+        else:
+            with closing(_connect(folder, "mode=rw", PATIENCE / 4)) as db, db:
+                db.execute("BEGIN IMMEDIATE")
+                yield db
+    finally:
+        if blocks_writers:
+            reading.execute("BEGIN")
+
+
+def damage(db: Database) -> str | None:
+    [(verdict,)] = db.execute("PRAGMA quick_check(1)")
+    return None if verdict == "ok" else str(verdict)
+
+
+def _take_turn(db: Database, progress: OnProgress) -> None:
+    with holding(_folder_of(db), Lock.QUEUE, progress):
+        db.execute(f"PRAGMA busy_timeout = {1000 * PATIENCE}")
+        while not db.in_transaction:
+            try:
+                db.execute("BEGIN IMMEDIATE")
+            except sqlite3.OperationalError as error:
+                if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY:
+                    raise
+                progress(WAITING)
+        db.execute(f"PRAGMA busy_timeout = {1000 * _BUSY_SECONDS}")
+
+
+def _prepare(db: Database, folder: Path) -> None:
+    """The caller holds the records' lock, and another may have done this before it."""
+    if _known_format(db, folder) < schema.FORMAT:
+        # The log lets readers go on beside a writer, but needs memory that all of them share.
+        db.execute(f"PRAGMA journal_mode = {'DELETE' if drives.is_on_a_network(folder) else 'WAL'}")
+        schema.bring_up_to_date(db, folder / DATABASE_FILE)
+
+
+def _begin_as_it_is(folder: Path) -> Database:
+    if not (folder / DATABASE_FILE).is_file():
+        raise MissingLibraryError(folder)
+    try:
+        # If it may write, the last connection to close tidies the log away.
+        return _begin(folder, "mode=rw" if _is_writable(folder) else "mode=ro")
+    except sqlite3.OperationalError as error:
+        # A read-only folder or a full disk has no room for SQLite's shared memory. `immutable`
+        # needs none, but would miss an unfinished write, and what is still in the log.
+        logs = (folder / f"{DATABASE_FILE}-{kind}" for kind in ("wal", "journal"))
+        is_busy = error.sqlite_errorcode & 0xFF == sqlite3.SQLITE_BUSY
+        if is_busy or any(log.exists() and log.stat().st_size for log in logs):
+            raise
+        return _begin(folder, "immutable=1")
+
+
+def _begin(folder: Path, parameters: str) -> Database:
+    db = _connect(folder, parameters)
     try:
         db.execute("BEGIN")
         db.execute("SELECT count(*) FROM sqlite_master").fetchall()  # the first read fixes the view
-    except sqlite3.Error:
+        if not _known_format(db, folder):
+            raise MissingLibraryError(folder)
+    except BaseException:
         db.close()
         raise
     return db
 
 
-def _newer_format(folder: Path, version: int) -> ExplorerError:
-    return ExplorerError(
-        f"The library in {folder} has format {version}, and this paper-explorer knows only up to "
-        f"{FORMAT}. It was made by a newer version: upgrade paper-explorer to open it."
+def _connect(folder: Path, parameters: str, timeout: float = _BUSY_SECONDS) -> Database:
+    _require_usable_sqlite()
+    uri = f"{drives.sqlite_uri(folder.absolute() / DATABASE_FILE)}?{parameters}"
+    return sqlite3.connect(uri, uri=True, isolation_level=None, timeout=timeout)
+
+
+def _require_usable_sqlite() -> None:
+    if sqlite3.sqlite_version_info >= (3, 38):  # which has JSON built in
+        return
+    with closing(sqlite3.connect(":memory:")) as db, suppress(sqlite3.OperationalError):
+        if sqlite3.sqlite_version_info >= _OLDEST_SQLITE and db.execute("SELECT json(1)"):
+            return
+    raise ExplorerError(
+        f"This Python has SQLite {sqlite3.sqlite_version}, and paper-explorer needs "
+        f"{_OLDEST_SQLITE[0]}.{_OLDEST_SQLITE[1]} or later, with its JSON functions. Use a Python "
+        "from python.org, conda or uv, which bring their own."
     )
+
+
+def _known_format(db: Database, folder: Path) -> int:
+    if (version := schema.stored_format(db)) > schema.FORMAT:
+        raise ExplorerError(
+            f"The library in {folder} has format {version}, and this paper-explorer knows only up "
+            f"to {schema.FORMAT}. A newer version made it: upgrade paper-explorer to open it."
+        )
+    return version
+
+
+def _is_writable(folder: Path) -> bool:
+    return os.access(folder, os.W_OK) and os.access(folder / DATABASE_FILE, os.W_OK)
+
+
+def _has_log(db: Database) -> bool:
+    return bool(db.execute("PRAGMA journal_mode").fetchone()[0] == "wal")
+
+
+def _folder_of(db: Database) -> Path:
+    """As bytes, since a folder's name need not be valid UTF-8."""
+    [(file,)] = db.execute("SELECT CAST(file AS BLOB) FROM pragma_database_list WHERE seq = 0")
+    return Path(os.fsdecode(file)).parent

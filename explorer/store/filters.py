@@ -30,6 +30,10 @@ class Condition:
     operator: str
     value: str  # folded
 
+    @property
+    def is_one_id(self) -> bool:
+        return (self.field, self.operator) == ("id", "=") and not _RANGE.fullmatch(self.value)
+
 
 @dataclass(frozen=True)
 class Passing:

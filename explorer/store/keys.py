@@ -24,11 +24,11 @@ def set_keys(db: Database, paper: int, keys: Iterable[int]) -> None:
 
 
 def papers_with(db: Database, wanted: int, limit: int) -> list[int]:
-    """Papers that have a key, removed ones included."""
+    """Papers that have a key, live or not."""
     query = "SELECT paper FROM keys WHERE key = ? LIMIT ?"
     return [paper for (paper,) in db.execute(query, [wanted, limit])]
 
 
-def rows_with(db: Database, wanted: int) -> list[int]:
-    query = "SELECT row FROM keys JOIN rows USING (paper) WHERE key = ?"
-    return [row for (row,) in db.execute(query, [wanted])]
+def rows_with(db: Database, wanted: int, limit: int = -1) -> list[int]:
+    query = "SELECT row FROM keys JOIN rows USING (paper) WHERE key = ? LIMIT ?"
+    return [row for (row,) in db.execute(query, [wanted, limit])]

@@ -7,7 +7,7 @@ from textwrap import shorten
 from explorer.errors import ExplorerError
 from explorer.store import keys, revisions
 from explorer.store.database import Database
-from explorer.store.filters import rows_containing, values_to_suggest
+from explorer.store.filters import rows_containing, rows_having, values_to_suggest
 from explorer.store.papers import papers_at
 from explorer.text.folding import fold, fold_words, readable, squash
 from explorer.text.identifiers import identifiers_in
@@ -18,6 +18,8 @@ _MOST_LISTED = 8
 _MAX_CHARACTERS = 1000
 _MOST_SCANNED = 100_000  # papers; in more, names are looked for in titles alone
 _OWN_NAME_USES = 2  # a paper that says a name once is only citing it
+_REMOVED = "The paper {} was removed. To bring it back: paper-explorer add SOURCE --restore"
+_ABSENT = "No source has the paper {} any more. It returns, under this id, when one does."
 _UNTITLED = """NOT EXISTS
     (SELECT 1 FROM field_values WHERE field_values.row = rows.row AND field = 'title')"""
 
@@ -62,13 +64,12 @@ def rows_titled(db: Database, text: str) -> list[int]:
 
 
 def _steps(db: Database, text: str) -> Iterator[Collection[int]]:
-    query = "SELECT row FROM names LEFT JOIN rows USING (paper) WHERE name = ?"
-    named = [row for (row,) in db.execute(query, [text])]
-    if named == [None]:
-        raise ExplorerError(
-            f"The paper {text} was removed. To bring it back: paper-explorer add SOURCE --restore"
-        )
-    yield named
+    query = """SELECT row, removals.paper FROM names LEFT JOIN rows USING (paper)
+        LEFT JOIN removals ON removals.paper = names.paper WHERE name = ?"""
+    for row, is_removed in db.execute(query, [text]).fetchall():
+        if row is None:
+            raise ExplorerError((_REMOVED if is_removed else _ABSENT).format(text))
+        yield [row]
     yield rows_identified(db, text)
     yield rows_titled(db, text)
     words = fold_words(text)
@@ -109,12 +110,11 @@ def _rows_mentioning(db: Database, word: str, untitled: bool) -> list[int]:
 
 
 def _unknown(db: Database, text: str) -> ExplorerError:
-    having = "SELECT row FROM field_values WHERE field = ? AND folded = ?"
     rows = [
         row
         for field in ("id", "title")
         for value in nearest(fold(text), values_to_suggest(db, field, fold(text)))
-        for (row,) in db.execute(having, [field, value])
+        for row in rows_having(db, field, value)
     ]
     query = f"SELECT row FROM (SELECT row FROM rows LIMIT ?) rows WHERE {_UNTITLED} LIMIT 2000"
     untitled = papers_at(db, (row for (row,) in db.execute(query, [_MOST_SCANNED])))

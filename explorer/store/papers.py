@@ -9,18 +9,19 @@ from typing import Any
 from explorer.paper import Paper
 from explorer.store.database import Database
 
-_RECORDS = """
-    SELECT {key}, papers.id, papers.added, fetched_abstracts.abstract, topics.name,
+_FETCHED = """(SELECT abstract FROM fetched_abstracts
+    WHERE fetched_abstracts.paper = records.paper AND abstract != '' ORDER BY rowid)"""
+_RECORDS = f"""
+    SELECT {{key}}, papers.id, papers.added, {_FETCHED}, topics.name,
         (SELECT json_group_array(name) FROM names WHERE names.paper = papers.number),
         sources.name, records.data
-    FROM {start}
+    FROM {{start}}
     JOIN records ON records.paper = papers.number
     JOIN sources ON sources.number = records.source
-    LEFT JOIN fetched_abstracts ON fetched_abstracts.paper = papers.number
     LEFT JOIN paper_topics ON paper_topics.paper = papers.number
     LEFT JOIN topics ON topics.number = paper_topics.topic
-    WHERE {condition}
-    ORDER BY {order}, records.source, records.number
+    WHERE {{condition}}
+    ORDER BY {{order}}, records.source, records.number
 """
 _LIVE = "rows JOIN papers ON papers.number = rows.paper"
 IN_LIST = "IN (SELECT value FROM json_each(?))"
@@ -31,24 +32,10 @@ def as_list(numbers: Iterable[int]) -> str:
     return json.dumps(list(map(int, numbers)))
 
 
-def encode_record(record: Paper) -> str:
-    values = {name: value for name, value in record.to_dict().items() if value}
-    return json.dumps(values, ensure_ascii=False, separators=(",", ":"))
-
-
-def decode_record(data: str) -> Paper:
-    return Paper(**json.loads(data))
-
-
-def records_of(db: Database, paper: int) -> list[Paper]:
-    query = "SELECT data FROM records WHERE paper = ? ORDER BY source, number"
-    return [decode_record(data) for (data,) in db.execute(query, [paper])]
-
-
-def paper_numbered(db: Database, number: int) -> Paper:
-    """One paper, whether it is live or removed."""
+def paper_numbered(db: Database, number: int) -> Paper | None:
+    """Live or removed. None if no source has it."""
     query = _RECORDS.format(key="1", start="papers", condition="papers.number = ?", order="1")
-    return next(_folded(db.execute(query, [number]).fetchall()))[1]
+    return dict(_folded(db.execute(query, [number]).fetchall())).get(1)
 
 
 def number_at(db: Database, row: int) -> int:
@@ -71,9 +58,40 @@ def papers_as_added(db: Database, rows: Iterable[int] | None = None) -> Iterator
     return _live(db, f"row {IN_LIST}", [as_list(rows)], order="papers.number")
 
 
-def ids_as_added(db: Database) -> dict[int, str]:
-    """Each live row's id."""
-    return dict(db.execute(f"SELECT row, id FROM {_LIVE} ORDER BY papers.number"))
+def ids_as_added(db: Database, rows: Iterable[int] | None = None) -> dict[int, str]:
+    """The id of each of these rows, or of every live one."""
+    condition, given = _among(rows)
+    query = f"SELECT row, id FROM {_LIVE} WHERE {condition} ORDER BY papers.number"
+    return dict(db.execute(query, given))
+
+
+def rows_with_made_up_ids(db: Database, rows: Iterable[int]) -> set[int]:
+    query = f"SELECT row FROM {_LIVE} WHERE row {IN_LIST} AND NOT id_is_given"
+    return {row for (row,) in db.execute(query, [as_list(rows)])}
+
+
+def text_versions(db: Database, rows: Iterable[int]) -> dict[int, int]:
+    """For each row, a number that lasts as long as its paper keeps its text."""
+    query = f"SELECT row, paper, text_digest FROM rows WHERE row {IN_LIST}"
+    found = db.execute(query, [as_list(rows)])
+    return {row: paper ^ int.from_bytes(digest[:7]) for row, paper, digest in found}
+
+
+def records_at(db: Database, rows: Iterable[int] | None) -> Iterator[tuple[int, Paper]]:
+    """Each record by itself, with its paper's row and fetched abstract."""
+    condition, given = _among(rows)
+    query = f"""SELECT row, data, {_FETCHED} FROM rows CROSS JOIN records USING (paper)
+        WHERE {condition} ORDER BY source, number"""
+    for row, data, fetched in db.execute(query, given):
+        yield row, Paper(**{"abstract": fetched or ""} | json.loads(data))
+
+
+def count_removed(db: Database) -> int:
+    return int(db.execute("SELECT count(*) FROM removals").fetchone()[0])
+
+
+def _among(rows: Iterable[int] | None) -> tuple[str, list[str]]:
+    return ("true", []) if rows is None else (f"row {IN_LIST}", [as_list(rows)])
 
 
 def _live(

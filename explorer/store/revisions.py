@@ -22,6 +22,12 @@ def find(db: Database, token: str) -> Revision | None:
     return Revision(*found) if found else None
 
 
+def count_rows(db: Database, after: int, last: int) -> int:
+    """How many live rows lie above `after`, up to `last`."""
+    query = "SELECT count(*) FROM rows WHERE row > ? AND row <= ?"
+    return int(db.execute(query, [after, last]).fetchone()[0])
+
+
 def retired_since(db: Database, revision: int) -> list[int]:
     query = "SELECT row FROM retired_rows WHERE revision > ?"
     return [row for (row,) in db.execute(query, [revision])]

@@ -1,37 +1,45 @@
-"""The sources that a library remembers."""
+"""The sources that a library remembers. What their kinds and options mean is not known here."""
 
 import json
 from collections import Counter
-from dataclasses import asdict
 from itertools import count
 from pathlib import PurePath
+from typing import Any, NamedTuple
 
-from explorer.read.sources.source import Extent, ReadOptions, Source
 from explorer.store.database import Database
+from explorer.store.papers import IN_LIST, as_list
 
 
-def all_sources(db: Database) -> dict[int, Source]:
+class StoredSource(NamedTuple):
+    kind: str
+    location: str
+    name: str
+    extent: str
+    options: dict[str, Any]
+
+
+def all_sources(db: Database) -> dict[int, StoredSource]:
     """By number, which is the order in which they were first added."""
     return {
-        number: Source(kind, location, name, Extent(extent), ReadOptions(**json.loads(options)))
+        number: StoredSource(kind, location, name, extent, json.loads(options))
         for number, kind, location, name, extent, options in db.execute("SELECT * FROM sources")
     }
 
 
-def remember(db: Database, source: Source) -> int:
+def number_of(db: Database, kind: str, location: str) -> int:
+    """0 if it is not stored."""
+    query = "SELECT coalesce(max(number), 0) FROM sources WHERE kind = ? AND location = ?"
+    return int(db.execute(query, [kind, location]).fetchone()[0])
+
+
+def remember(db: Database, source: StoredSource) -> int:
     """Store a source or its new options, and return its number."""
-    number: int = db.execute(
+    db.execute(
         """INSERT INTO sources (kind, location, name, extent, options) VALUES (?, ?, ?, ?, ?)
-        ON CONFLICT (kind, location) DO UPDATE SET options = excluded.options RETURNING number""",
-        [
-            source.kind,
-            source.location,
-            _free_name(db, source),
-            source.extent,
-            json.dumps(asdict(source.options)),
-        ],
-    ).fetchall()[0][0]
-    return number
+        ON CONFLICT (kind, location) DO UPDATE SET options = excluded.options""",
+        [*source[:2], _free_name(db, source), source.extent, json.dumps(source.options)],
+    )
+    return number_of(db, source.kind, source.location)
 
 
 def live_papers_of(db: Database, source: int) -> list[int]:
@@ -47,7 +55,23 @@ def live_counts(db: Database) -> Counter[int]:
     return Counter(dict(db.execute(query)))
 
 
-def _free_name(db: Database, source: Source) -> str:
+def count_only_in(db: Database, source: int) -> int:
+    """How many live papers no other source has."""
+    query = """SELECT count(DISTINCT paper) FROM records JOIN rows USING (paper)
+        WHERE source = :source AND NOT EXISTS
+        (SELECT 1 FROM records WHERE paper = rows.paper AND source != :source)"""
+    return int(db.execute(query, {"source": source}).fetchone()[0])
+
+
+def count_leaving(db: Database, source: int, records: list[int]) -> int:
+    """How many live papers the source would no longer have without these records."""
+    query = f"""SELECT count(*) FROM (
+        SELECT 1 FROM records JOIN rows USING (paper) WHERE source = ?
+        GROUP BY paper HAVING min(records.number {IN_LIST}))"""
+    return int(db.execute(query, [source, as_list(records)]).fetchone()[0])
+
+
+def _free_name(db: Database, source: StoredSource) -> str:
     """Two files called papers.csv are told apart by their folders."""
     name = source.name
     longer = f"{PurePath(source.location).parent.name}/{name}"

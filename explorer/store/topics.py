@@ -9,11 +9,11 @@ from collections.abc import Collection, Iterator, Mapping
 import numpy as np
 
 from explorer.store import revisions, settings, vectors
-from explorer.store.database import Database, transaction
+from explorer.store.database import Database
 from explorer.store.filters import index_topics
 from explorer.store.papers import IN_LIST, as_list
 from explorer_index.arrays import Floats, Rows, normalised
-from explorer_index.progress import OnProgress, Progress, ignore_progress
+from explorer_index.progress import OnProgress, Progress
 
 _BATCH = 5000
 _STORED_TYPE = "<f4"
@@ -48,16 +48,15 @@ def replace(
     db: Database, named: Mapping[int, str], topic_of_row: Mapping[int, int], progress: OnProgress
 ) -> dict[int, int]:
     """Other rows join their nearest topic, and retired ones are passed over. Returns the sizes."""
-    with transaction(db):
-        db.execute("DELETE FROM field_values WHERE field = 'topic'")
-        db.execute("DELETE FROM paper_topics")
-        db.execute("DELETE FROM topics")
-        db.execute("DELETE FROM settings WHERE name GLOB 'topic_*'")
-        db.executemany("INSERT INTO topics VALUES (?, ?)", named.items())
-        _assign(db, topic_of_row)
-        settings.put(db, "papers_at_topics", revisions.current(db).papers)
-        _join(db, progress)
-        return sizes(db)
+    db.execute("DELETE FROM field_values WHERE field = 'topic'")
+    db.execute("DELETE FROM paper_topics")
+    db.execute("DELETE FROM topics")
+    db.execute("DELETE FROM settings WHERE name GLOB 'topic_*'")
+    db.executemany("INSERT INTO topics VALUES (?, ?)", named.items())
+    _assign(db, topic_of_row)
+    settings.put(db, "papers_at_topics", revisions.current(db).papers)
+    join_nearest(db, progress)
+    return sizes(db)
 
 
 def release_if_changed(db: Database, paper: int, text_digest: bytes) -> None:
@@ -65,13 +64,6 @@ def release_if_changed(db: Database, paper: int, text_digest: bytes) -> None:
     query = """DELETE FROM paper_topics
         WHERE paper = (SELECT paper FROM rows WHERE paper = ? AND text_digest != ?)"""
     db.execute(query, [paper, text_digest])
-
-
-def join_nearest(db: Database, progress: OnProgress = ignore_progress) -> None:
-    """Give each embedded paper that has no topic the one whose centre is nearest."""
-    if is_in_use(db):
-        with transaction(db):
-            _join(db, progress)
 
 
 def centres(db: Database, space: vectors.Space) -> Floats:
@@ -95,7 +87,8 @@ def nearest(joining: Floats, topic_centres: Floats) -> Rows:
     return found
 
 
-def _join(db: Database, progress: OnProgress) -> None:
+def join_nearest(db: Database, progress: OnProgress) -> None:
+    """Give each embedded paper that has no topic the one whose centre is nearest."""
     space = vectors.find_space(db)
     if space is None or not (topic_centres := centres(db, space)).size:
         return

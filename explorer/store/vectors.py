@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from explorer.errors import ExplorerError
 from explorer.store import revisions, settings
 from explorer.store.database import Database
 from explorer_index.arrays import Floats, Rows, normalised
@@ -14,8 +15,26 @@ from explorer_index.models.recipe import PRESETS, Recipe
 
 _STORED_TYPE = "<f2"  # its rounding is a hundredth of the int8 model's own error
 _BATCH = 20_000
-_PENDING = """FROM rows WHERE row > :after AND NOT EXISTS
+_PENDING = """FROM rows WHERE row > :after AND row <= :last AND NOT EXISTS
     (SELECT 1 FROM vectors WHERE space = :space AND digest = text_digest)"""
+
+
+class Span(NamedTuple):
+    """The rows above `after`, up to `last`."""
+
+    after: int = 0
+    last: int = 2**63 - 1
+
+
+EVERY_ROW = Span()
+
+
+class SpaceGoneError(ExplorerError):
+    def __init__(self) -> None:
+        super().__init__(
+            "Another rebuild has changed this library's model meanwhile. See which it has now "
+            "with: paper-explorer info"
+        )
 
 
 class Space(NamedTuple):
@@ -45,6 +64,7 @@ def begin_space(db: Database, recipe: Recipe, *, active: bool) -> Space:
 
 
 def activate(db: Database, space: Space) -> None:
+    _require(db, space)
     db.execute("DELETE FROM spaces WHERE number != ?", [space.number])
     db.execute("UPDATE spaces SET active = true")
 
@@ -67,28 +87,27 @@ def state_of(db: Database) -> object:
     return revisions.current(db), find_space(db), latest
 
 
-def pending(db: Database, space: Space, after: int, limit: int) -> list[tuple[int, bytes]]:
-    """The first rows above `after` that have no vector, with their texts' digests."""
-    query = f"SELECT row, text_digest {_PENDING} ORDER BY row LIMIT :limit"
-    values = {"space": space.number, "after": max(after, _known_through(db, space)), "limit": limit}
-    return db.execute(query, values).fetchall()
+def pending(db: Database, space: Space, span: Span, limit: int) -> list[tuple[int, bytes]]:
+    """The span's first rows that have no vector, with their texts' digests."""
+    query = f"SELECT row, text_digest {_PENDING} ORDER BY row LIMIT {limit}"
+    return db.execute(query, _pending_values(db, space, span)).fetchall()
 
 
-def count_pending(db: Database, space: Space | None) -> int:
+def count_pending(db: Database, space: Space | None, span: Span = EVERY_ROW) -> int:
     if space is None:
-        return revisions.current(db).papers
-    values = {"space": space.number, "after": _known_through(db, space)}
-    count: int = db.execute(f"SELECT count(*) {_PENDING}", values).fetchone()[0]
-    return count
+        return revisions.count_rows(db, *span)
+    [(count,)] = db.execute(f"SELECT count(*) {_PENDING}", _pending_values(db, space, span))
+    return int(count)
 
 
 def embedded_through(db: Database, space: Space, after: int = 0) -> int:
     """The row up to which every paper above `after` has its vector."""
-    first_pending = pending(db, space, after, limit=1)
+    first_pending = pending(db, space, Span(after), limit=1)
     return first_pending[0][0] - 1 if first_pending else revisions.current(db).last_row
 
 
 def put(db: Database, space: Space, digests: Sequence[bytes], vectors: Floats) -> None:
+    _require(db, space)
     stored = zip(digests, vectors.astype(_STORED_TYPE), strict=True)
     db.executemany(
         "INSERT OR IGNORE INTO vectors (space, digest, vector) VALUES (?, ?, ?)",
@@ -125,9 +144,26 @@ def drop_unused(db: Database, keep: Sequence[bytes]) -> None:
     )
 
 
-def _known_through(db: Database, space: Space) -> int:
+def copy_for_rows(db: Database, target: Database) -> None:
+    """Give another library this one's model, and the vectors that its rows can use."""
+    choose_model(target, model_of(db))
+    if space := find_space(db):
+        copy = begin_space(target, space.recipe, active=True)
+        query = "SELECT ?, digest, vector FROM vectors WHERE space = ? AND digest = ?"
+        for (digest,) in target.execute("SELECT DISTINCT text_digest FROM rows").fetchall():
+            found = db.execute(query, [copy.number, space.number, digest])
+            target.executemany("INSERT INTO vectors VALUES (NULL, ?, ?, ?)", found)
+
+
+def _require(db: Database, space: Space) -> None:
+    if not db.execute("SELECT 1 FROM spaces WHERE number = ?", [space.number]).fetchone():
+        raise SpaceGoneError
+
+
+def _pending_values(db: Database, space: Space, span: Span) -> dict[str, int]:
     token, _, row = (settings.get(db, "embedded_through") or "").partition(" ")
-    return int(row) if token == space.token else 0
+    known_through = int(row) if token == space.token else 0
+    return {"space": space.number, "after": max(span.after, known_through), "last": span.last}
 
 
 def _decoded(blobs: Sequence[bytes]) -> Floats:

@@ -1,12 +1,11 @@
 """The fields worth filtering by, with the number of papers that each value would give."""
 
 import hashlib
-import json
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import asdict, dataclass
-from functools import reduce
-from typing import Any, NamedTuple
+from functools import partial, reduce
+from typing import Any
 
 import numpy as np
 
@@ -14,7 +13,8 @@ from explorer.export.rows import items_of, select_fields
 from explorer.store import revisions, sampling, topics, vectors
 from explorer.store.database import Database
 from explorer.store.filters import parse_condition, rows_passing, stored_fields
-from explorer.store.papers import IN_LIST, as_list, papers_at
+from explorer.store.papers import ids_as_added, papers_at
+from explorer.store.value_counts import Count, commonest, spread
 from explorer.text.folding import fold
 
 _SAMPLED = 10_000  # of papers too many to survey
@@ -59,13 +59,6 @@ class Facets:
         return vars(self) | {"facets": list(map(asdict, self.facets))}
 
 
-class _Count(NamedTuple):
-    folded: str
-    number: float | None
-    row: int  # of one paper that has the value
-    papers: int
-
-
 def facets(db: Database, where: Sequence[str]) -> Facets:
     """A field's counts ignore its own `=` conditions, since one more of those widens the filter."""
     grouped: defaultdict[str | None, list[str]] = defaultdict(list)
@@ -94,15 +87,12 @@ def facets(db: Database, where: Sequence[str]) -> Facets:
 
 def _useful_fields(db: Database, some: Collection[int] | None, total: int) -> list[str]:
     """Fields whose values are short, recur, and tell some papers from others."""
-    query = f"""SELECT count(*), sum(papers), count(number), avg(length(folded)) FROM
-        (SELECT folded, number, count(*) AS papers FROM {_values_at(some)}
-        WHERE field = :field GROUP BY 1)"""
-    papers, listed = (total, "") if some is None else (len(some), as_list(some))
+    papers = total if some is None else len(some)
     uses = {}
     for field in stored_fields(db):
         if field in _NEVER:
             continue
-        [(distinct, entries, numbers, length)] = db.execute(query, {"field": field, "rows": listed})
+        distinct, entries, numbers, length = spread(db, field, some)
         if not distinct:
             continue
         divides = distinct > 1 or entries < papers
@@ -117,62 +107,34 @@ def _useful_fields(db: Database, some: Collection[int] | None, total: int) -> li
 
 def _counts(
     db: Database, field: str, among: set[int] | None, some: list[int] | None, chosen: list[str]
-) -> list[_Count]:
+) -> list[Count]:
     """`some` is a sample of a large library."""
+    most = partial(commonest, db, field, first=chosen, limit=_MOST_VALUES + 1)
     if among is None and some is not None:
         # The sample says which values are common, and the index counts those.
-        common = [count.folded for count in _commonest(db, field, some, chosen)]
-        return _commonest(db, field, None, chosen, only=common + chosen)
+        common = [count.folded for count in most(some)]
+        return most(None, only=common + chosen)
     if among is None or len(among) <= sampling.MOST_SURVEYED:
-        return _commonest(db, field, among, chosen)
+        return most(among)
     sampled = _sample(among, _SAMPLED)
     return [
         count._replace(papers=round(count.papers * len(among) / len(sampled)))
-        for count in _commonest(db, field, sampled, chosen)
+        for count in most(sampled)
     ]
-
-
-def _commonest(
-    db: Database,
-    field: str,
-    rows: Collection[int] | None,
-    chosen: list[str],
-    only: list[str] | None = None,
-) -> list[_Count]:
-    """What is chosen comes first: it must stay in sight, however rare."""
-    narrowing = "" if only is None else "AND folded IN (SELECT value FROM json_each(:only))"
-    query = f"""SELECT folded, number, min(row), count(*) FROM {_values_at(rows)}
-        WHERE field = :field AND length(folded) <= {2 * _LONGEST_VALUE} {narrowing} GROUP BY 1
-        ORDER BY folded IN (SELECT value FROM json_each(:chosen)) DESC, 4 DESC, 1
-        LIMIT {_MOST_VALUES + 1}"""
-    given = {
-        "field": field,
-        "rows": as_list(sorted(rows or ())),
-        "chosen": json.dumps(chosen),
-        "only": json.dumps(only),
-    }
-    return [_Count(*values) for values in db.execute(query, given)]
-
-
-def _values_at(rows: Collection[int] | None) -> str:
-    """For a FROM clause. The rows go in the parameter `rows`."""
-    if rows is None:
-        return "field_values"
-    return "json_each(:rows) CROSS JOIN field_values ON row = value"
 
 
 def _sample(rows: set[int], most: int) -> list[int]:
     return list(map(int, sampling.sample(np.fromiter(rows, np.int64), most)))
 
 
-def _facet(db: Database, field: str, found: list[_Count]) -> Facet:
+def _facet(db: Database, field: str, found: list[Count]) -> Facet:
     counts = sorted(found[:_MOST_VALUES], key=lambda count: (-count.papers, count.folded))
     if field in ("year", "added"):
         counts.sort(key=lambda count: count.folded, reverse=True)
     return Facet(field, list(_values(db, field, counts)), len(found) > _MOST_VALUES)
 
 
-def _values(db: Database, field: str, counts: Sequence[_Count]) -> Iterator[Value]:
+def _values(db: Database, field: str, counts: Sequence[Count]) -> Iterator[Value]:
     """The store keeps values folded, so each takes its spelling from a paper."""
     papers = papers_at(db, (count.row for count in counts))
     for count in counts:
@@ -186,8 +148,7 @@ def _values(db: Database, field: str, counts: Sequence[_Count]) -> Iterator[Valu
 def _ids(db: Database, rows: set[int] | None) -> list[str] | None:
     if rows is None:
         return None
-    query = f"SELECT id FROM rows JOIN papers ON number = paper WHERE row {IN_LIST}"
-    return [name for (name,) in db.execute(query, [as_list(_sample(rows, sampling.MOST_SURVEYED))])]
+    return list(ids_as_added(db, _sample(rows, sampling.MOST_SURVEYED)).values())
 
 
 def _version(db: Database) -> str:

@@ -8,7 +8,9 @@ from typing import Any
 
 from explorer.index.snapshot import Reader, Snapshot
 from explorer.store import vectors
+from explorer.store.database import damage
 from explorer.store.filters import field_counts
+from explorer.store.papers import count_removed
 from explorer.store.schema import stored_format
 from explorer.store.sources import all_sources, live_counts
 from explorer_index.progress import Progress
@@ -61,7 +63,7 @@ def describe(reader: Reader) -> Info:
         db = snapshot.db
         if snapshot.size > _QUICK_UP_TO:
             snapshot.progress(Progress("Checking the library"))
-        if (verdict := db.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
+        if verdict := damage(db):
             healthy = False
             notes.append(f"The database is damaged ({verdict}). Restore it from a backup.")
         counts = live_counts(db)
@@ -69,7 +71,7 @@ def describe(reader: Reader) -> Info:
             location=str(reader.folder),
             papers=snapshot.size,
             pending=(pending := vectors.count_pending(db, snapshot.space)),
-            removed=db.execute("SELECT count(*) FROM removals").fetchone()[0],
+            removed=count_removed(db),
             model=vectors.model_of(db),
             sources=[
                 SourceInfo(source.name, source.location, counts[number])

@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from explorer import Library
-from explorer.index import embedding as embed
 from explorer.index import vector_plan
 from explorer.index.vector_plan import Held, Span, spans_to_write
+from explorer.ingest import writer
 from explorer_index.arrays import normalised
 from explorer_index.vectors import segments
 from explorer_index.vectors.segments.flat import FlatSegment
@@ -131,7 +131,7 @@ def test_a_damaged_faiss_file_is_mended(library, damage):
 
 
 def test_a_long_add_publishes_as_it_goes_and_merges_at_the_end(library, model, monkeypatch):
-    monkeypatch.setattr(embed, "_MOST_UNPUBLISHED", 100)
+    monkeypatch.setattr(writer, "_MOST_UNPUBLISHED", 100)
     seen = set()
     model.before_embedding = lambda: seen.add(len(files(library, "rows.npy")))
     library.add(papers(900))

@@ -16,6 +16,7 @@ import sys
 from contextlib import suppress
 from functools import partial
 from importlib import import_module
+from itertools import chain
 from pathlib import Path
 
 from explorer.cli import main
@@ -36,6 +37,14 @@ def watch(folder, step):
             step("sql")
             return super().execute(statement, *values)
 
+        def executescript(self, script):
+            self.set_trace_callback(lambda statement: step("script"))
+            super().executescript(script)
+            self.set_trace_callback(None)
+
+        def backup(self, target):
+            super().backup(target, pages=40, progress=lambda *_: step("backup"))
+
         def __exit__(self, *error):
             step("commit")
             return super().__exit__(*error)
@@ -43,7 +52,7 @@ def watch(folder, step):
     def on_event(event, arguments):
         if event in _FILE_EVENTS and str(arguments[0]).startswith(str(folder)):
             is_read = event == "open" and not arguments[2] & (os.O_WRONLY | os.O_RDWR)
-            if not is_read:
+            if not is_read and not str(arguments[0]).endswith(".lock"):
                 step(event)
 
     sqlite3.connect = partial(sqlite3.connect, factory=Watched)
@@ -95,8 +104,12 @@ def limit_files(size, reached):
 
 def points_among(steps):
     """Every step that changes the disk, and a few of the statements between them."""
-    stride = len(steps) // _STATEMENTS_TO_TRY
-    return [n for n, kind in enumerate(steps, 1) if kind != "sql" or n % stride == 0]
+    statements = {
+        kind: [n for n, step in enumerate(steps, 1) if step == kind] for kind in ("sql", "script")
+    }
+    others = [n for n, kind in enumerate(steps, 1) if kind not in statements]
+    some = (found[:: len(found) // _STATEMENTS_TO_TRY + 1] for found in statements.values())
+    return sorted(chain(others, *some))
 
 
 if __name__ == "__main__":
@@ -108,9 +121,11 @@ if __name__ == "__main__":
         with suppress(ImportError):
             import_module(name)
     points = points_among(steps)
+    # sqlite3 swallows what is raised within a script, where Python would not see a real Ctrl-C.
+    in_python = [point for point in points if steps[point - 1] != "script"]
     mishaps = {
         "kill": [partial(signal_at, point, signal.SIGKILL) for point in points],
-        "interrupt": [partial(signal_at, point, signal.SIGINT) for point in points[::4]],
+        "interrupt": [partial(signal_at, point, signal.SIGINT) for point in in_python[::4]],
         "fill": [partial(limit_files, 1024 * size) for size in (0, 16, 40, 80, 160, 240)],
     }
     for number, mishap in enumerate(mishaps[kind], 1):

@@ -87,7 +87,7 @@ def test_a_missing_empty_or_broken_source_removes_nothing(library, write_jsonl, 
     path.unlink() if content is None else path.write_text(content)
     report = library.sync(confirm=True)
     assert ids(library) == ["p0", "p1", "p2"]
-    assert 'remove --source "papers.jsonl"' in report.notes[0]
+    assert "remove --source papers.jsonl" in report.notes[0]
 
 
 @pytest.mark.parametrize("content", ["[]", "buy milk\n", "title,abstract\n", "\0\1"])

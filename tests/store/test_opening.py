@@ -68,6 +68,22 @@ def test_a_read_only_library_answers_and_refuses_changes(library, public, tmp_pa
 
 
 @on_unix
+def test_a_read_only_library_of_the_first_format_answers(library, public):
+    kept = Path(__file__).with_name("released") / "format-1" / "library"
+    folder = shutil.copytree(kept, public / "library")
+    shutil.copytree(kept, library.path)
+    for path in (folder, *folder.rglob("*")):
+        path.chmod(0o555)
+    before = contents(folder)
+    commands = ["search moos --mode keyword", "show title-alone", "info --json", "remove long"]
+    line = [sys.executable, "-m", "tests.store.as_a_guest", library.path, folder, *commands]
+    search, show, info, remove = json.loads(subprocess.check_output(line, cwd=ROOT))
+    assert all("Schieferdächern" in output for _, output, _ in (search, show))
+    assert json.loads(info[1])["format"] == 1
+    assert (remove[0], "read-only" in remove[2], contents(folder)) == (1, True, before)
+
+
+@on_unix
 def test_a_library_answers_with_no_space_left(library, spawn):
     import resource
 

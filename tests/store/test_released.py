@@ -2,8 +2,6 @@
 
 import json
 import shutil
-import sqlite3
-from contextlib import closing
 from pathlib import Path
 
 import numpy as np
@@ -28,16 +26,6 @@ def old(kept, tmp_path, real_model):
         yield library
 
 
-@pytest.fixture
-def add_a_step(monkeypatch):
-    def add(step):
-        monkeypatch.setattr(schema, "MIGRATIONS", (*schema.MIGRATIONS, step))
-        for module in (schema, database):
-            monkeypatch.setattr(module, "FORMAT", len(schema.MIGRATIONS))
-
-    return add
-
-
 def assert_whole(library, kept):
     then, info = json.loads((kept / "answers.json").read_bytes()), library.info()
     assert (info.healthy, info.pending, info.removed, info.notes) == (True, 0, 1, [])
@@ -60,6 +48,7 @@ def test_it_answers_as_it_did(old, kept, has_cache):
     if not has_cache:
         shutil.rmtree(old.path / "cache")
     assert_whole(old, kept)
+    assert old.info().format == schema.FORMAT
 
 
 def test_its_vectors_mix_with_new_ones(old):
@@ -76,18 +65,13 @@ def test_its_users_decisions_hold_and_can_be_undone(old):
     assert not old.duplicates().groups  # what was split is not offered again
     old.duplicates(split="chfJJYC3iL")
     assert old.show("chfJJYC3iL").paper.id != old.show("jain2024livecodebench").paper.id
+    old.duplicates(merge=True, where=["id=chfJJYC3iL", "id=jain2024livecodebench"])
+    assert old.show("jain2024livecodebench").paper.id == "chfJJYC3iL"
 
 
-def test_a_reader_takes_it_through_a_later_step(old, kept, add_a_step):
-    add_a_step("ALTER TABLE papers ADD COLUMN later TEXT;")
+def test_it_answers_without_being_migrated(old, kept, monkeypatch):
+    monkeypatch.setattr(database, "_MIGRATED_BY_A_READER", 0)
     assert_whole(old, kept)
-    assert old.info().format == len(KEPT) + 1
-
-
-def test_a_step_that_fails_is_undone(old, add_a_step):
-    add_a_step("DELETE FROM removals; DROP TABLE no_such_table;")
-    with pytest.raises(sqlite3.OperationalError):
-        old.papers()
-    with closing(sqlite3.connect(old.path / "library.db")) as db:
-        assert schema.stored_format(db) == len(KEPT)
-        assert db.execute("SELECT count(*) FROM removals").fetchone() == (1,)
+    assert old.duplicates().groups == []
+    assert old.evaluate().to_dict()["notes"]
+    assert f"format-{old.info().format}" == kept.name

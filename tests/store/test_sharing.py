@@ -12,6 +12,7 @@ from explorer import Library
 from explorer.index import keyword_files, vector_files
 from explorer.index.manifest import Manifest
 from explorer.store import database
+from explorer.store.locks import Lock, holding
 from explorer_index.keywords import keyword_index
 from explorer_index.progress import ignore_progress
 from tests.made_up import checked, found, ids, paper, papers, word
@@ -59,7 +60,7 @@ def test_a_removed_paper_is_gone_before_the_indexes_know(library, monkeypatch):
     library.add(papers(30))
     monkeypatch.setattr(keyword_files, "publish", lambda *_, **__: None)
     library.remove("p3")
-    with database.writing(library.path, ignore_progress):
+    with holding(library.path, Lock.INDEXES):
         assert len(checked(library.path)) == 29
 
 
@@ -130,7 +131,7 @@ def test_a_reader_looks_again_if_a_writer_sweeps_under_it(library, fetched, monk
     library.add(papers(30))
     read = Manifest.read
     monkeypatch.setattr(Manifest, "read", read_and_lose)
-    with database.writing(library.path, ignore_progress) as db:
+    with database.writing(library.path, ignore_progress) as db, holding(library.path, Lock.INDEXES):
         library.search("beetles")
     assert fetched == [0]
 
@@ -174,12 +175,13 @@ def test_readers_beside_a_writer_see_only_whole_states(library, write_jsonl):
 
 def test_two_writers_wait_for_a_third_and_both_finish(library, spawn, write_jsonl):
     files = write_jsonl(papers(20), "a.jsonl"), write_jsonl(papers(10, 30), "b.jsonl")
-    with database.writing(library.path, ignore_progress):
+    with database.writing(library.path, ignore_progress) as db, database.transaction(db):
         writers = [spawn("add", file, "--json") for file in files]
         assert all("Waiting for another" in writer.stderr.readline() for writer in writers)
         assert ids(library) == []
     reports = [json.loads(writer.communicate()[0]) for writer in writers]
-    assert sorted(report["embedded"] for report in reports) == [10, 20]
+    assert sorted(report["added"] for report in reports) == [10, 20]
+    assert library.info().pending == 0
     assert len(checked(library.path)) == 30
 
 

@@ -1,12 +1,14 @@
 """Builds the sample's library on first use."""
 
 from contextlib import closing
+from io import BytesIO
 from pathlib import Path
 
 from explorer.errors import explained
 from explorer.index.encoders import Encoders
-from explorer.ingest.intake import Intake
+from explorer.ingest.reading import Reading
 from explorer.ingest.sample import PAPERS_FILE, sample_folder
+from explorer.ingest.storing import take_in
 from explorer.ingest.writer import open_writer
 from explorer.read import sources
 from explorer.read.sources.source import Extent, Source
@@ -24,11 +26,12 @@ def prepared_sample(
         if not _is_ready(folder, embedded):
             source = Source("sample", "built in", "sample", Extent.ONCE)
             file = sources.identify(PAPERS_FILE, source.options)
+            reading = Reading(source, BytesIO(), report)
+            reading.read(sources.read(file, progress), progress)
             with open_writer(folder, encoders, progress) as writer:
-                with writer.change():
-                    intake = Intake(writer.db, source, report, progress, restore=True)
-                    intake.take(sources.read(file, progress), writer.checkpoint)
-                writer.finish(report, embed=embedded)
+                take_in(writer, reading, report, restore=True)
+                if embedded:
+                    writer.finish(report, anew=True)
     return folder, report.notes
 
 

@@ -5,13 +5,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
-from explorer.paper import Paper
-from explorer.store.identity.authors import Person, people_in, same_people
-from explorer.store.identity.fingerprint import MIN_TELLING_ABSTRACT
-from explorer.store.identity.places import Place
-from explorer.store.identity.titles import Likeness, Title
+from explorer.store.identity.authors import same_people
+from explorer.store.identity.fingerprint import Fingerprint
+from explorer.store.identity.titles import Likeness, words_of
 from explorer.store.identity.venues import same_venue
-from explorer.store.identity.words import words_of
 
 # Levels of `wording`. Two papers by one team on one subject seldom reach the second.
 COPIED = 0.75
@@ -19,30 +16,13 @@ REVISED = 0.45
 REWRITTEN = 0.25
 UNRELATED = 0.1
 
-_LONGEST_ABSTRACT = 5000
 _YEAR = re.compile(r"\b(?:19|20)\d\d\b")
-
-
-class Entry:
-    """One record of the paper in a row, in the form in which it is compared."""
-
-    def __init__(self, row: int, record: Paper) -> None:
-        self.row = row
-        self.title = Title.of(record.title)
-        self.place = Place.of(record)
-        is_telling = len(record.abstract) >= MIN_TELLING_ABSTRACT or not record.title
-        self.abstract = record.abstract[:_LONGEST_ABSTRACT] if is_telling else ""
-        self._authors = record.authors
-
-    @cached_property
-    def people(self) -> list[Person]:
-        return people_in(self._authors)
 
 
 @dataclass
 class Comparison:
-    first: Entry
-    second: Entry
+    first: Fingerprint
+    second: Fingerprint
 
     @cached_property
     def titles(self) -> Likeness:
@@ -63,16 +43,28 @@ class Comparison:
     @cached_property
     def wording(self) -> float | None:
         """The share of the shorter abstract's pairs of adjacent words that the longer has."""
-        if not (self.first.abstract and self.second.abstract):
+        if not (self.first.wording and self.second.wording):
             return None
-        ours, theirs = (set(pairwise(words_of(e.abstract))) for e in (self.first, self.second))
+        ours, theirs = (set(pairwise(words_of(e.wording))) for e in (self.first, self.second))
         # A sentence or two, such as a funding note, must not pass for a whole abstract.
         return len(ours & theirs) / max(min(len(ours), len(theirs)), len(ours | theirs) / 3, 1)
 
     @property
     def abstracts_name_other_years(self) -> bool:
-        ours, theirs = (set(_YEAR.findall(e.abstract)) for e in (self.first, self.second))
+        ours, theirs = (set(_YEAR.findall(e.wording)) for e in (self.first, self.second))
         return bool(ours - theirs and theirs - ours)
+
+    @property
+    def same_id(self) -> bool | None:
+        return _same(self.first.record.id, self.second.record.id)
+
+    @property
+    def same_plain_title(self) -> bool | None:
+        return _same(self.first.plain_title, self.second.plain_title)
+
+    @property
+    def same_plain_abstract(self) -> bool | None:
+        return _same(self.first.plain_abstract, self.second.plain_abstract)
 
     def same_identifier(self, scheme: str) -> bool | None:
         return _same(*(e.place.identifiers.get(scheme) for e in (self.first, self.second)))

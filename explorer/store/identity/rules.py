@@ -1,144 +1,131 @@
-"""When two records are one paper, and when they cannot be."""
+"""When two records are one paper. How much that takes depends on what a mistake would cost."""
 
-from enum import IntEnum
-from typing import NamedTuple
+import re
+from collections.abc import Callable
+from enum import Enum, auto
 
-from explorer.store.identity.appearance import ARTICLE_PAGES, appeared_apart, same_place
-from explorer.store.identity.comparison import COPIED, REVISED, REWRITTEN, UNRELATED, Comparison
+from rapidfuzz.distance import OSA
+
+from explorer.store.identity.comparison import REVISED, REWRITTEN, Comparison
+from explorer.store.identity.fingerprint import SCHEME_NAMES, Fingerprint
+from explorer.store.identity.likeness import are_siblings, match
 from explorer.store.identity.titles import Likeness
 
-_TITLE_WORDS = {
-    Likeness.WITHIN: "one title within the other",
-    Likeness.SIMILAR: "similar titles",
-}
+_LETTERS_PER_SLIP = 12  # in a title
+_NEARLY_THE_SAME = 0.95  # of an abstract's letters
+_COUNTER = re.compile(r"\D*\d+")  # an id such as 17 or ref17, which an export may deal out anew
+_YEARS_BETWEEN_VERSIONS = 3
+_SHARED_TITLE = 0.75
 
 
-class Strength(IntEnum):
-    VERSION = 1
-    DESCRIPTION = 2
-    PLACE = 3
+class Strictness(Enum):
+    CERTAIN = auto()  # `add` merges them unasked
+    EDITED = auto()  # a source has the first where it had the second, and something is unchanged
+    CORRECTED = auto()  # the same, where all that told the paper has changed a little
+    LIKELY = auto()  # `duplicates` proposes them
+    ANY_VERSION = auto()  # to cite or own the one is to cite or own the other
 
 
-class Match(NamedTuple):
-    strength: Strength
-    reason: str
+def same_paper(first: Fingerprint, second: Fingerprint, strictness: Strictness) -> bool:
+    return bool(_RULES[strictness](Comparison(first, second)))
 
 
-def match(pair: Comparison) -> Match | None:
-    """Why the two are one paper, if they are."""
-    if _are_siblings(pair):
-        return None
-    if where := same_place(pair):
-        return Match(Strength.PLACE, _in_words(pair, where))
-    if pair.same_authors is False or appeared_apart(pair):
-        return None
-    if not pair.preprints and _described_alike(pair):
-        where = "venue" if pair.same_venue else "year" if pair.same_year else ""
-        return Match(Strength.DESCRIPTION, _in_words(pair, where))
-    if _are_versions(pair):
-        kind = ("two versions", "a preprint and its published version", "two preprints")
-        return Match(Strength.VERSION, f"{kind[pair.preprints]}, with {_in_words(pair)}")
-    return None
+def conflict(first: Fingerprint, second: Fingerprint) -> bool:
+    """Whether the two must not come together unasked, even through a third record."""
+    pair = Comparison(first, second)
+    return _registered_apart(pair) or pair.same_plain_title is False
 
 
-def contradict(pair: Comparison) -> bool:
-    """Whether the two cannot be one paper, even if each matches a third record."""
-    if _are_siblings(pair):
-        return True
-    if same_place(pair):
+def _registered_apart(pair: Comparison) -> bool:
+    return False in (pair.same_identifier("doi"), pair.same_identifier("openreview"))
+
+
+def _certain(pair: Comparison) -> bool:
+    """All but the id equal; or one title, with one identifier or one telling abstract."""
+    is_known = pair.first.merging_keys().keys() & pair.second.stored_keys()
+    return bool(is_known) and not _registered_apart(pair)
+
+
+def _edited(pair: Comparison) -> bool:
+    """An id alone is not enough: exports get renumbered, and another "Editorial" lands on it."""
+    texts = pair.same_plain_title, pair.same_plain_abstract
+    evidence = texts.count(True) + any(map(pair.same_identifier, SCHEME_NAMES))
+    if _registered_apart(pair):
+        return bool(pair.same_id) and evidence > 1
+    if evidence != 1 or pair.same_id:
+        return evidence > 0
+    # One field alone agrees. That is an edit unless something else says it is another paper.
+    has_other_text_and_id = False in texts and pair.same_id is False
+    return False not in (pair.same_year, pair.same_authors) and not has_other_text_and_id
+
+
+def _corrected(pair: Comparison) -> bool:
+    if False in (pair.same_authors, *map(pair.same_identifier, SCHEME_NAMES)) or are_siblings(pair):
         return False
-    if appeared_apart(pair):
-        return True
-    if pair.wording is not None and pair.wording < UNRELATED:
-        return True
-    if pair.titles is not Likeness.SAME and pair.same_authors is False:
-        return True
-    return pair.titles in (Likeness.OTHER, Likeness.SIMILAR) and not (
-        pair.preprints or (pair.wording or 0) >= REWRITTEN
+    titles = pair.first.plain_title, pair.second.plain_title
+    slips = 1 + min(map(len, titles)) // _LETTERS_PER_SLIP
+    is_respelt = all(titles) and OSA.distance(*titles, score_cutoff=slips) <= slips
+    if pair.same_id and pair.same_authors and _has_telling_id(pair.first):
+        is_retitled = is_respelt or pair.titles >= Likeness.SIMILAR
+        return is_retitled and (pair.wording is None or pair.wording >= REWRITTEN)
+    abstracts_agree = _nearly_same_abstract(pair)
+    if abstracts_agree is False:
+        return False
+    if not any(titles):
+        return bool(abstracts_agree) and (pair.same_id or pair.first.has_telling_abstract)
+    if pair.same_id:
+        return is_respelt or pair.titles is Likeness.SAME
+    # With no id to go by, one letter may be all that tells two papers, so all else must agree.
+    if False in (pair.same_year, pair.same_venue, pair.same_volume, pair.same_first_page):
+        return False
+    is_telling = pair.same_authors or (pair.same_id is None and pair.telling_titles)
+    return bool(is_telling) and pair.titles is Likeness.SAME
+
+
+def _has_telling_id(record: Fingerprint) -> bool:
+    """As a cite key such as smith20 is."""
+    name = record.record.id.lower()
+    return not _COUNTER.fullmatch(name) or record.people[0].surname[:3] in name
+
+
+def _nearly_same_abstract(pair: Comparison) -> bool | None:
+    ours, theirs = pair.first.plain_abstract, pair.second.plain_abstract
+    if not (ours and theirs):
+        return None
+    same_numbers = re.findall(r"\d+", ours) == re.findall(r"\d+", theirs)
+    return (
+        same_numbers and OSA.normalized_similarity(ours, theirs, score_cutoff=_NEARLY_THE_SAME) > 0
     )
 
 
-def _are_siblings(pair: Comparison) -> bool:
-    """Parts I and II, two years' reports, or a paper and a notice about it."""
-    if pair.same_identifier("arxiv") or pair.same_identifier("openreview"):
-        return False
-    ours, theirs = pair.first.title, pair.second.title
-    is_one_article = pair.shared_pages >= ARTICLE_PAGES
-    if ours.notice != theirs.notice and not is_one_article:
-        # One database may mark a letter as such. But a reply shares its page with the letter.
-        is_one_piece = pair.same_identifier("doi") or (pair.same_first_page and pair.same_volume)
-        if not is_one_piece or "reply" in (ours.notice, theirs.notice):
-            return True
-    renumbered = ours.numbers - theirs.numbers and theirs.numbers - ours.numbers
-    return bool(renumbered) and not (is_one_article and pair.same_volume)
-
-
-def _described_alike(pair: Comparison) -> bool:
-    """One record exported twice, where pages are missing."""
-    titles, wording = (pair.first.title, pair.second.title), pair.wording
-    if wording is not None and wording < REWRITTEN:
-        return False
+def _any_version(pair: Comparison) -> bool:
+    """A preprint, a conference paper and the article are one work, wherever each appeared."""
+    ours, theirs = pair.first, pair.second
     if pair.titles is Likeness.UNKNOWN:
-        return (wording or 0) >= COPIED
-    if any(title.is_generic for title in titles):
-        in_one_issue = pair.same_venue and pair.same_volume and pair.same_issue
-        return pair.titles is Likeness.SAME and bool(in_one_issue and pair.same_authors)
-    if pair.titles is Likeness.SAME:
-        return pair.telling_titles or bool(pair.same_authors) or (wording or 0) >= REVISED
-    if pair.titles is Likeness.WITHIN and titles[0].numbers == titles[1].numbers:
-        return bool(
-            pair.telling_titles and pair.same_authors and pair.same_volume and pair.same_venue
-        )
-    return False
-
-
-def _are_versions(pair: Comparison) -> bool:
-    """A preprint and what became of it. The more the title changed, the less the abstract may."""
-    titles, wording = (pair.first.title, pair.second.title), pair.wording
-    if any(title.forms and title.is_generic for title in titles):
+        return bool(pair.same_plain_abstract)
+    shares_an_author = any(one.may_be(other) for one in ours.people for other in theirs.people)
+    if (ours.people and theirs.people and not shares_an_author) or are_siblings(pair):
         return False
-    may_be_preprint = pair.preprints or pair.first.place.is_unknown or pair.second.place.is_unknown
-    if pair.titles is Likeness.UNKNOWN:
-        return (wording or 0) >= COPIED
-    if pair.titles is not Likeness.SAME and _may_be_sequel(pair):
+    is_far_apart = pair.years_apart > _YEARS_BETWEEN_VERSIONS
+    if pair.same_plain_title:
+        differ = pair.same_identifier("doi") is False or pair.same_plain_abstract is False
+        is_revised = (pair.wording or 0) >= REWRITTEN
+        return pair.telling_titles or not (is_far_apart or (differ and not is_revised))
+    if not shares_an_author or is_far_apart or ours.title.numbers != theirs.title.numbers:
         return False
-    if pair.preprints and _title_suffices(pair):
-        return wording is None or wording >= UNRELATED
-    if wording is None:
-        return False
-    if pair.same_authors and may_be_preprint:
-        same_name = titles[0].name and titles[0].name == titles[1].name
-        return wording >= (REWRITTEN if same_name or pair.titles >= Likeness.SIMILAR else REVISED)
-    if pair.preprints:
-        return wording >= REVISED
-    # A publisher's boilerplate is the same under quite different titles.
-    return wording >= COPIED and pair.titles >= Likeness.SIMILAR
-
-
-def _title_suffices(pair: Comparison) -> bool:
-    if pair.titles is Likeness.SAME:
-        return bool(pair.same_authors) or pair.telling_titles
-    return pair.titles is Likeness.WITHIN and bool(pair.same_authors) and pair.telling_titles
-
-
-def _may_be_sequel(pair: Comparison) -> bool:
-    """A title that gained a number, or a preprint written after the other was published."""
-    if pair.titles is Likeness.WITHIN and pair.first.title.numbers != pair.second.title.numbers:
+    if (pair.wording or 0) >= REVISED:
         return True
-    earlier, later = sorted((pair.first.place, pair.second.place), key=lambda p: p.year or 0)
-    return bool(pair.years_apart) and later.is_preprint and not earlier.is_preprint
+    # "For text" and "for images" are two works: a title may gain or lose words, but not swap them.
+    fewer, more = sorted((set(each.title.forms[0]) for each in (ours, theirs)), key=len)
+    is_retitled = fewer <= more and len(fewer) >= _SHARED_TITLE * len(more)
+    has_one_name = bool(ours.title.name) and ours.title.name == theirs.title.name
+    return ours.people[0].may_be(theirs.people[0]) and (is_retitled or has_one_name)
 
 
-def _in_words(pair: Comparison, where: str = "") -> str:
-    """As in "the same title, authors and pages" or "the same DOI, and similar titles"."""
-    same = ["title"] * (pair.titles is Likeness.SAME) + ["authors"] * bool(pair.same_authors)
-    same += [where] if where else []
-    facts = [f"the same {_listed(same, ' and ')}"] if same else []
-    facts += [_TITLE_WORDS[pair.titles]] if pair.titles in _TITLE_WORDS else []
-    if (pair.wording or 0) >= REWRITTEN:
-        facts.append(f"{pair.wording:.0%} of the abstract in common")
-    return _listed(facts, ", and ")
-
-
-def _listed(items: list[str], conjunction: str) -> str:
-    return conjunction.join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+_RULES: dict[Strictness, Callable[[Comparison], object]] = {
+    Strictness.CERTAIN: _certain,
+    Strictness.EDITED: _edited,
+    Strictness.CORRECTED: _corrected,
+    Strictness.LIKELY: match,
+    Strictness.ANY_VERSION: _any_version,
+}

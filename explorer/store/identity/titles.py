@@ -7,10 +7,10 @@ from enum import IntEnum
 
 from rapidfuzz.distance import OSA
 
-from explorer.store.identity.words import words_of
-from explorer.text.folding import fold, squash
+from explorer.text.folding import fold, fold_words, squash
 from explorer.text.names import coined_name
 from explorer.text.stopwords import STOP_WORDS
+from explorer.text.terms import is_cjk
 
 _LONGEST_TITLE = 1000
 _LETTERS_PER_SLIP = 7  # with fewer, "hypertension" would be a slip for "hypotension"
@@ -46,6 +46,14 @@ _NUMBERS = {
 }
 _LETTERED = re.compile(r"\b(?:part|type|section|volume|series) ([a-h])\b")
 _NEGATIONS = frozenset({"no", "not", "without"})
+
+
+def words_of(text: str) -> list[str]:
+    """Folded words. In scripts that have no spaces, each character counts as one."""
+    words = fold_words(text)
+    if text.isascii() or not any(map(is_cjk, set(text))):
+        return words
+    return [piece for word in words for piece in (word if any(map(is_cjk, word)) else [word])]
 
 
 class Likeness(IntEnum):

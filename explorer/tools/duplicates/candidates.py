@@ -8,8 +8,8 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
-from explorer.store.identity.comparison import Entry
-from explorer.store.identity.words import words_of
+from explorer.store.identity.fingerprint import Fingerprint
+from explorer.store.identity.titles import words_of
 from explorer_index.progress import OnProgress, Progress
 
 _NEIGHBOURS = 12  # of those with one key, each meets this many; more copies are joined by chain
@@ -19,13 +19,12 @@ _ONE_PHRASE_IN = 3
 _SHARED_PHRASES = 4
 
 
-def candidate_pairs(entries: Sequence[Entry], progress: OnProgress) -> list[tuple[int, int]]:
+def candidate_pairs(entries: Sequence[Fingerprint], progress: OnProgress) -> list[tuple[int, int]]:
     """Pairs of positions in `entries`."""
-    pairs = {*_sharing_a_key(entries), *_sharing_phrases(entries, progress)}
-    return sorted(pair for pair in pairs if entries[pair[0]].row != entries[pair[1]].row)
+    return sorted({*_sharing_a_key(entries), *_sharing_phrases(entries, progress)})
 
 
-def _sharing_a_key(entries: Sequence[Entry]) -> Iterator[tuple[int, int]]:
+def _sharing_a_key(entries: Sequence[Fingerprint]) -> Iterator[tuple[int, int]]:
     uses = Counter(word for entry in entries for form in entry.title.forms for word in set(form))
     blocks: defaultdict[Hashable, list[int]] = defaultdict(list)
     # By year and volume, so that among a thousand editorials the copies of one are neighbours.
@@ -38,7 +37,7 @@ def _sharing_a_key(entries: Sequence[Entry]) -> Iterator[tuple[int, int]]:
             block.append(position)
 
 
-def _keys(entry: Entry, uses: Counter[str]) -> Iterator[Hashable]:
+def _keys(entry: Fingerprint, uses: Counter[str]) -> Iterator[Hashable]:
     place = entry.place
     yield from place.identifiers.items()
     if place.pages:
@@ -49,17 +48,19 @@ def _keys(entry: Entry, uses: Counter[str]) -> Iterator[Hashable]:
         # A word that no other title has is of no use, and may well be the slip.
         rarest = sorted((uses[word], word) for word in set(form) if uses[word] > 1)
         yield from combinations(rarest[:_RAREST_WORDS], 2)
-    if entry.abstract:
-        yield from (entry.abstract[:_EDGE], entry.abstract[-_EDGE:])
+    if entry.wording:
+        yield from (entry.wording[:_EDGE], entry.wording[-_EDGE:])
 
 
-def _sharing_phrases(entries: Sequence[Entry], progress: OnProgress) -> Iterator[tuple[int, int]]:
+def _sharing_phrases(
+    entries: Sequence[Fingerprint], progress: OnProgress
+) -> Iterator[tuple[int, int]]:
     """Pairs whose abstracts share several runs of three words that few others have."""
     found = []
     for position, entry in enumerate(entries):
         if position % 2000 == 1999:
             progress(Progress("Reading abstracts", position + 1, len(entries)))
-        found.append(_phrases(entry.abstract))
+        found.append(_phrases(entry.wording))
     owners = np.repeat(np.arange(len(entries)), [len(phrases) for phrases in found])
     phrases = np.concatenate(found)
     order = np.argsort(phrases, kind="stable")

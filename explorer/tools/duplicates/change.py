@@ -3,16 +3,14 @@
 from collections.abc import Sequence
 
 from explorer.errors import ExplorerError, UsageError
-from explorer.ingest import catalogue
-from explorer.ingest.sync import Confirm
-from explorer.ingest.writer import Writer
+from explorer.ingest.writer import Confirm, Writer
 from explorer.results import Report
-from explorer.store.database import Database
+from explorer.store import catalogue, ids, merging, records
+from explorer.store.database import Database, one_view
 from explorer.store.lookup import find_row
-from explorer.store.papers import number_at, paper_numbered, records_of
-from explorer.text.wording import counted
+from explorer.store.papers import number_at, paper_numbered, papers_at
+from explorer.text.wording import command, counted
 from explorer.tools.duplicates.find import Duplicates, Group, find_duplicates
-from explorer.tools.duplicates.splitting import split_paper
 
 _GROUPS_SHOWN = 5
 
@@ -22,23 +20,33 @@ def merge_or_split(
 ) -> Duplicates:
     if split is not None and (merge or where):
         raise UsageError("--split undoes one paper's merges. Give it without --merge or --where.")
-    with writer.change():
-        done = _merge(writer, where, confirm) if split is None else _split(writer.db, split)
+    done = _merge(writer, where, confirm) if split is None else _split(writer, split)
     if done.groups:
-        done.notes.extend(writer.finish(Report()).notes)
+        done.notes.extend(writer.finish(Report(), is_small=True).notes)
     return done
 
 
 def _merge(writer: Writer, where: Sequence[str], confirm: Confirm) -> Duplicates:
     db = writer.db
-    found = find_duplicates(db, where, writer.progress)
+    with one_view(db):
+        found = find_duplicates(db, where, writer.progress)
     if found.groups and not confirm(_question(found)):
         raise ExplorerError("Nothing was merged.")
-    for group in found.groups:
-        query = "SELECT paper FROM names WHERE name = ?"
-        kept, *others = (db.execute(query, [paper.id]).fetchone()[0] for paper in group.papers)
-        catalogue.merge_papers(db, kept, others, group.reason)
+    with writer.change():
+        for group in found.groups:
+            kept, *others = (_still_there(db, paper.id) for paper in group.papers)
+            merging.merge(db, kept, others, group.reason)
     return found
+
+
+def _still_there(db: Database, name: str) -> int:
+    paper = ids.paper_named(db, name)
+    if paper is None or not catalogue.is_live(db, paper) or ids.id_of(db, paper) != name:
+        raise ExplorerError(
+            f"Another command has just changed the paper {name}, so nothing was merged. "
+            "Run this one again."
+        )
+    return paper
 
 
 def _question(found: Duplicates) -> str:
@@ -51,15 +59,21 @@ def _question(found: Duplicates) -> str:
     return "\n\n".join(["Each of these groups would become one paper:", *parts, question])
 
 
-def _split(db: Database, reference: str) -> Duplicates:
-    paper = number_at(db, find_row(db, reference))
-    if len(records_of(db, paper)) == 1:
-        single = paper_numbered(db, paper)
-        raise ExplorerError(
-            f"{single.id} ({single.label}) is a single record, so there is no merge to undo. "
-            "A merged paper has aliases or several sources, as paper-explorer show tells."
-        )
-    query = "SELECT DISTINCT reason FROM merges JOIN records ON number = record WHERE paper = ?"
-    reasons = "; ".join(reason for (reason,) in db.execute(query, [paper]))
-    parts = [paper_numbered(db, number) for number in split_paper(db, paper)]
-    return Duplicates([Group(parts, f"once merged for: {reasons}" if reasons else "once merged")])
+def _split(writer: Writer, reference: str) -> Duplicates:
+    db = writer.db
+    with writer.change():
+        row = find_row(db, reference)
+        paper = number_at(db, row)
+        if len(records.of_paper(db, paper, present_only=True)) == 1:
+            single = papers_at(db, [row])[row]
+            raise ExplorerError(
+                f"{single.id} ({single.label}) is a single record, so there is no merge to undo. "
+                "A merged paper has aliases or several sources, as paper-explorer show tells."
+            )
+        reasons = "; ".join(merging.merge_reasons(db, paper))
+        parts = list(filter(None, (paper_numbered(db, n) for n in merging.split(db, paper))))
+    naming = (word for part in parts for word in ("--where", f"id={part.id}"))
+    return Duplicates(
+        [Group(parts, f"once merged for: {reasons}" if reasons else "once merged")],
+        [f"To undo this: {command('duplicates', '--merge', *naming)}"],
+    )

@@ -2,19 +2,20 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cache
-from itertools import product
+from itertools import combinations, product, starmap
 from typing import Any
 
 from explorer.errors import ExplorerError
 from explorer.paper import Paper
-from explorer.store import revisions
+from explorer.store import merging, revisions
 from explorer.store.database import Database
-from explorer.store.filters import rows_passing
-from explorer.store.identity import rules
-from explorer.store.identity.comparison import Comparison, Entry
-from explorer.store.papers import IN_LIST, as_list, decode_record, papers_at
+from explorer.store.filters import parse_condition, rows_passing
+from explorer.store.identity.comparison import Comparison
+from explorer.store.identity.fingerprint import Fingerprint
+from explorer.store.identity.likeness import Match, Strength, contradict, match
+from explorer.store.papers import papers_at, records_at, rows_with_made_up_ids
 from explorer.text.wording import EMPTY_LIBRARY, counted
 from explorer.tools.duplicates.candidates import candidate_pairs
 from explorer.tools.duplicates.grouping import Cluster, Link, clusters
@@ -22,6 +23,7 @@ from explorer_index.progress import OnProgress, Progress
 
 _MOST_PAPERS = 200_000  # all are held in memory
 _MOST_REASONS = 3
+_ONCE_MERGED = Match(Strength.PLACE, "merged before, and then split")
 
 
 @dataclass(frozen=True)
@@ -60,68 +62,68 @@ def find_duplicates(db: Database, where: Sequence[str], progress: OnProgress) ->
             f"duplicates can compare {_MOST_PAPERS:,} papers, and there are {count:,}. Take a part "
             "at a time, with years that overlap: --where year=2020..2023"
         )
-    entries = list(_entries(db, passing.rows, count, progress))
-    links = list(_links(entries, progress)) if entries else []
+    rows, records = _records(db, passing.rows, count, progress)
+    links = list(_links(rows, records, progress)) if records else []
+    records_at_row = defaultdict(list)
+    for row, record in zip(rows, records, strict=True):
+        records_at_row[row].append(record)
 
-    splits = _splits(db)
-    entries_at = defaultdict(list)
-    for entry in entries:
-        entries_at[entry.row].append(entry)
+    splits, rejoined = merging.splits_by_row(db), set()
+    if _names_each_paper(where):  # which is how a split is undone
+        rejoined = {
+            (a, b) for a, b in combinations(sorted(records_at_row), 2) if splits[a] & splits[b]
+        }
+        links += [Link(*pair, _ONCE_MERGED) for pair in sorted(rejoined)]
+        splits.clear()
 
     @cache
     def are_distinct(first: int, second: int) -> bool:
-        pairs = (Comparison(*pair) for pair in product(entries_at[first], entries_at[second]))
-        return any(map(rules.contradict, pairs))
+        pairs = starmap(Comparison, product(records_at_row[first], records_at_row[second]))
+        return rejoined.isdisjoint([(first, second), (second, first)]) and any(
+            map(contradict, pairs)
+        )
 
     notes = passing.notes
     if apart := {frozenset(link[:2]) for link in links if splits[link.first] & splits[link.second]}:
-        notes.append(f"Left out {counted(len(apart), 'pair')} that --split has set apart.")
+        notes.append(
+            f"Left out {counted(len(apart), 'pair')} that --split has set apart. To merge such "
+            "papers again, name each: --where id=A --where id=B"
+        )
     found = clusters(links, splits, are_distinct)
-    return Duplicates(_groups(db, found, list(entries_at)), notes)
+    return Duplicates(_groups(db, found, list(records_at_row)), notes)
 
 
-def _entries(
-    db: Database, rows: set[int] | None, total: int, progress: OnProgress
-) -> Iterator[Entry]:
+def _names_each_paper(where: Sequence[str]) -> bool:
+    conditions = [parse_condition(text) for text in where]
+    return len(conditions) > 1 and all(each.is_one_id for each in conditions)
+
+
+def _records(
+    db: Database, among: set[int] | None, total: int, progress: OnProgress
+) -> tuple[list[int], list[Fingerprint]]:
     """Records rather than papers, since a merged paper mixes the fields of its records."""
-    condition, given = ("true", []) if rows is None else (f"row {IN_LIST}", [as_list(rows)])
-    query = f"""SELECT row, data, abstract FROM rows CROSS JOIN records USING (paper)
-        LEFT JOIN fetched_abstracts USING (paper) WHERE {condition} ORDER BY source, number"""
-    found = db.execute(query, given)
-    for done, (row, data, fetched) in enumerate(found, 1):
+    rows, records = [], []
+    for done, (row, record) in enumerate(records_at(db, among), 1):
         if done % 2000 == 0:
             progress(Progress("Reading papers", min(done, total), total))
-        record = decode_record(data)
-        if fetched and not record.abstract:
-            record = replace(record, abstract=fetched)
-        yield Entry(row, record)
+        rows.append(row)
+        records.append(Fingerprint(record))
+    return rows, records
 
 
-def _links(entries: list[Entry], progress: OnProgress) -> Iterator[Link]:
-    pairs = candidate_pairs(entries, progress)
+def _links(rows: list[int], records: list[Fingerprint], progress: OnProgress) -> Iterator[Link]:
+    pairs = [(a, b) for a, b in candidate_pairs(records, progress) if rows[a] != rows[b]]
     for done, (first, second) in enumerate(pairs, 1):
         if done % 1000 == 0:
             progress(Progress("Comparing pairs", done, len(pairs)))
-        if match := rules.match(Comparison(entries[first], entries[second])):
-            yield Link(entries[first].row, entries[second].row, match)
-
-
-def _splits(db: Database) -> defaultdict[int, set[int]]:
-    """For each row, the splits that its records came out of."""
-    query = """SELECT row, split FROM splits CROSS JOIN records ON number = record
-        CROSS JOIN rows USING (paper)"""
-    found = defaultdict(set)
-    for row, split in db.execute(query):
-        found[row].add(split)
-    return found
+        if found := match(Comparison(records[first], records[second])):
+            yield Link(rows[first], rows[second], found)
 
 
 def _groups(db: Database, found: list[Cluster], rows_as_added: list[int]) -> list[Group]:
     place = {row: position for position, row in enumerate(rows_as_added)}
     papers = papers_at(db, (row for cluster in found for row in cluster.rows))
-    query = f"""SELECT row FROM rows CROSS JOIN papers ON number = paper
-        WHERE row {IN_LIST} AND NOT id_is_given"""
-    made_up = {row for (row,) in db.execute(query, [as_list(papers)])}
+    made_up = rows_with_made_up_ids(db, papers)
     groups = []
     for cluster in sorted(found, key=lambda cluster: min(place[row] for row in cluster.rows)):
         rows = sorted(cluster.rows, key=lambda row: (row in made_up, place[row]))

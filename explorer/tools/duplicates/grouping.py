@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import combinations, product
 from typing import NamedTuple
 
-from explorer.store.identity.rules import Match, Strength
+from explorer.store.identity.likeness import Match, Strength
 
 _MOST_CHECKED = 12  # of a cluster's rows, so that a thousand copies need not all meet
 

@@ -8,16 +8,17 @@ from pathlib import Path
 from explorer.errors import ExplorerError
 from explorer.index.encoders import Encoders
 from explorer.index.snapshot import Reader, Snapshot
-from explorer.ingest import catalogue
-from explorer.ingest.writer import open_writer
+from explorer.ingest.writer import Writer, open_writer
 from explorer.paper import Paper
 from explorer.results import Report
-from explorer.store import sampling, vectors
+from explorer.store import catalogue, sampling, sources, vectors
 from explorer.store.database import Database
-from explorer.store.papers import encode_record, number_at, papers_at
+from explorer.store.identity.fingerprint import Fingerprint
+from explorer.store.papers import papers_as_added, papers_at
+from explorer.store.records import Incoming
 from explorer.text.sentences import sentences_of
-from explorer.tools.evaluate.copying import copy_rows
 from explorer.tools.evaluate.scoring import Evaluation, Judged, score_modes
+from explorer_index.progress import Progress
 
 _QUERIES = 200
 _MOST_PENDING = 1000  # the copy would embed them, and the work would be thrown away
@@ -42,11 +43,7 @@ def evaluate_held_out(snapshot: Snapshot, encoders: Encoders, limit: int) -> Eva
     with tempfile.TemporaryDirectory(prefix="paper-explorer-", ignore_cleanup_errors=True) as name:
         folder = Path(name)
         with open_writer(folder, encoders, snapshot.progress) as writer:
-            with writer.change():
-                copy_rows(snapshot.db, rows, writer.db, snapshot.progress)
-            with writer.change():
-                for row, (_, rest) in cuts:
-                    _replace_text(writer.db, row, rest)
+            _copy(snapshot.db, rows, {row: rest for row, (_, rest) in cuts}, writer)
             notes = writer.finish(Report()).notes
         notes.append(
             "Each query is a paper's title, or one sentence of an untitled abstract, taken out of "
@@ -73,8 +70,13 @@ def _cut(paper: Paper) -> tuple[str, Paper] | None:
     return (query, replace(paper, title="", abstract=rest.strip())) if rest.strip() else None
 
 
-def _replace_text(db: Database, row: int, rest: Paper) -> None:
-    paper = number_at(db, row)
-    data = encode_record(Paper(abstract=rest.abstract, authors=rest.authors))
-    db.execute("UPDATE records SET data = ? WHERE paper = ?", [data, paper])
-    catalogue.refresh(db, paper)
+def _copy(db: Database, rows: list[int], altered: dict[int, Paper], writer: Writer) -> None:
+    """With the vectors and all that a search reads. No two papers merge."""
+    with writer.change():
+        source = sources.remember(writer.db, sources.StoredSource("copy", "", "copy", "once", {}))
+        for done, (row, paper) in enumerate(papers_as_added(db, rows), 1):
+            copy = Fingerprint(altered.get(row, paper))
+            catalogue.create_paper(writer.db, source, Incoming({}, copy, 0, b""))
+            if done % 1000 == 0:
+                writer.progress(Progress("Copying papers", done, len(rows)))
+        vectors.copy_for_rows(db, writer.db)

@@ -10,6 +10,8 @@ from pathlib import Path
 
 from explorer.errors import ExplorerError
 from explorer.index.snapshot import Snapshot
+from explorer.store.lookup import rows_named
+from explorer.store.papers import ids_as_added
 from explorer.text.decoding import best_reading
 from explorer.text.wording import counted
 from explorer.tools.evaluate.scoring import Evaluation, Judged, score_modes
@@ -22,14 +24,12 @@ def evaluate_judged(snapshot: Snapshot, queries: Path, qrels: Path, limit: int) 
     grades: defaultdict[str, dict[str, float]] = defaultdict(dict)
     absent = 0
     # A judgement may name a record that has merged into another paper.
-    lookup = """SELECT id FROM names JOIN rows USING (paper) JOIN papers ON number = paper
-        WHERE name = ?"""
     for query, name, grade in _judgements(qrels):
         if grade > 0 and query in texts:
-            found = snapshot.db.execute(lookup, [name]).fetchone()
-            absent += found is None
-            if found:
-                grades[query][found[0]] = max(grade, grades[query].get(found[0], 0))
+            found = ids_as_added(snapshot.db, rows_named(snapshot.db, name)).values()
+            absent += not found
+            for paper in found:
+                grades[query][paper] = max(grade, grades[query].get(paper, 0))
     if not grades:
         raise ExplorerError(
             f"No line of {qrels} joins a query of {queries} to a paper of this library. "

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from explorer.store.papers import IN_LIST, as_list
+from explorer.store.papers import text_versions
 from explorer.tools.landscape.labels import finer_labels
 from explorer.tools.landscape.layout_file import Layout, read_layout, write_layout
 from explorer.tools.landscape.partition import Partition
@@ -65,9 +65,7 @@ def _updated(before: Layout | None, survey: Survey, keys: Rows) -> Layout:
 
 def _keys(survey: Survey) -> Rows:
     """A paper keeps its place while it keeps its text, whatever else about it changes."""
-    query = f"SELECT row, paper, text_digest FROM rows WHERE row {IN_LIST}"
-    found = survey.snapshot.db.execute(query, [as_list(survey.rows)])
-    keys = {row: paper ^ int.from_bytes(digest[:7]) for row, paper, digest in found}
+    keys = text_versions(survey.snapshot.db, survey.rows)
     return np.array([keys[row] for row in survey.rows.tolist()], dtype=np.int64)
 
 

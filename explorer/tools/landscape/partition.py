@@ -1,13 +1,13 @@
 """Partitions of papers into named topics: making one, and the library's saved one."""
 
 import sqlite3
-from contextlib import closing, suppress
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from explorer.store import topics as stored
-from explorer.store.database import Database, begin_reading, turn_to_mend
+from explorer.store.database import Database, transaction_beside
 from explorer.tools.landscape.survey import Survey
 from explorer.tools.landscape.topic_names import distinct_names
 from explorer_index.arrays import Rows, normalised
@@ -88,24 +88,26 @@ def carried_over(partition: Partition, whole: Survey, part: Survey) -> Partition
     return replace(partition, topic_at=topic_at)
 
 
-def save(db: Database, survey: Survey, partition: Partition) -> Partition:
+def save(survey: Survey, partition: Partition) -> Partition:
     """Replace the library's saved partition."""
-    by_row = dict(zip(survey.rows.tolist(), partition.topic_at.tolist(), strict=True))
-    sizes = stored.replace(db, partition.names, by_row, survey.snapshot.progress)
-    return replace(partition, saved_sizes=sizes)
+    with transaction_beside(survey.snapshot.db, survey.snapshot.progress, wait=True) as db:
+        return _saved(db, survey, partition)
 
 
 def save_if_first(survey: Survey, partition: Partition) -> Partition:
     """A reader neither waits for this nor fails by it: the partition then stays unsaved."""
-    folder = survey.snapshot.folder
     with (
         suppress(OSError, sqlite3.OperationalError),
-        turn_to_mend(folder),
-        closing(begin_reading(folder)) as db,
+        transaction_beside(survey.snapshot.db, survey.snapshot.progress, wait=False) as db,
     ):
         if not stored.is_in_use(db):
-            db.rollback()
-            return save(db, survey, partition)
+            return _saved(db, survey, partition)
         if stored.names(db) == partition.names:  # another first use was quicker
             return replace(partition, saved_sizes=stored.sizes(db))
     return partition
+
+
+def _saved(db: Database, survey: Survey, partition: Partition) -> Partition:
+    by_row = dict(zip(survey.rows.tolist(), partition.topic_at.tolist(), strict=True))
+    sizes = stored.replace(db, partition.names, by_row, survey.snapshot.progress)
+    return replace(partition, saved_sizes=sizes)

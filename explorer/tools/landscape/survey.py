@@ -8,7 +8,7 @@ import numpy as np
 from explorer.index.snapshot import Snapshot
 from explorer.paper import Paper
 from explorer.store import sampling
-from explorer.store.papers import IN_LIST, as_list, papers_as_added
+from explorer.store.papers import ids_as_added, papers_as_added
 from explorer.text.wording import EMPTY_LIBRARY, counted
 from explorer.tools.landscape.phrases import PhraseIndex
 from explorer_index.arrays import Floats, Rows
@@ -30,10 +30,7 @@ class Survey:
             embedded = wanted[snapshot.vectors.has(wanted)]
         self.population = len(embedded)
         self._pending = (snapshot.size if among is None else len(among)) - self.population
-        query = f"""SELECT row, id FROM rows CROSS JOIN papers ON number = paper
-            WHERE row {IN_LIST} ORDER BY number"""
-        surveyed = sampling.sample(embedded, sampling.MOST_SURVEYED)
-        ids = dict(snapshot.db.execute(query, [as_list(surveyed)]))
+        ids = ids_as_added(snapshot.db, sampling.sample(embedded, sampling.MOST_SURVEYED))
         self.rows: Rows = np.fromiter(ids, np.int64)
         self.ids: list[str] = list(ids.values())
 

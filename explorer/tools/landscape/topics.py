@@ -8,7 +8,6 @@ import numpy as np
 
 from explorer.errors import ExplorerError, UsageError
 from explorer.index.snapshot import Reader
-from explorer.ingest.writer import open_writer
 from explorer.store import topics as stored
 from explorer.store.filters import rows_passing
 from explorer.store.papers import papers_at
@@ -99,8 +98,7 @@ def topics(
         if limit and (made := len(partition.names)) < limit:
             notes.append(f"These papers make only {counted(made, 'topic')}.")
         if is_saving:
-            with open_writer(reader.folder, reader.encoders, reader.progress) as writer:
-                partition = save(writer.db, survey, partition)
+            partition = save(survey, partition)
             rest = " The papers that do not pass the filter joined their nearest." if where else ""
             notes.append(f"Saved as the library's topics.{rest}")
         elif saved and saved.is_same_as(partition):

@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from explorer.store.papers import as_list
+from explorer.store.value_counts import years_at
 from explorer.tools.landscape.survey import Survey
 from explorer_index.arrays import Rows
 
@@ -27,9 +27,7 @@ class Periods:
     """The recent years are the fewest that hold a quarter of the dated papers."""
 
     def __init__(self, survey: Survey) -> None:
-        query = """SELECT row, number FROM json_each(?) CROSS JOIN field_values ON row = value
-            WHERE field = 'year'"""
-        year_of = dict(survey.snapshot.db.execute(query, [as_list(survey.rows)]))
+        year_of = years_at(survey.snapshot.db, survey.rows)
         years = np.array([year_of.get(row) for row in survey.rows.tolist()], dtype=float)
         dated = np.sort(years[~np.isnan(years)])
         self._since = None

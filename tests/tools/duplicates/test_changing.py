@@ -4,9 +4,9 @@ import random
 import pytest
 
 from explorer import ExplorerError
-from explorer.ingest import catalogue
 from explorer.read import sources
 from explorer.results import Merged
+from explorer.store import catalogue
 from tests.tools.duplicates.records import (
     ABSTRACT,
     ARTICLE,
@@ -104,7 +104,7 @@ def test_an_automatic_merge_is_split_for_good(library, write_jsonl, first, secon
     library.sync()
     library.add(*files)
     library.rebuild()
-    assert library.duplicates(merge=True).notes == ["Left out 1 pair that --split has set apart."]
+    assert "Left out 1 pair that --split has set apart." in library.duplicates(merge=True).notes[0]
     assert ids(library) == parts
 
 

@@ -11,8 +11,9 @@ from hypothesis import strategies as st
 from explorer import ExplorerError, Library
 from explorer.store import sampling
 from explorer.store import topics as stored
-from explorer.store.database import DATABASE_FILE, turn_to_mend
+from explorer.store.database import DATABASE_FILE
 from explorer.tools.landscape import layout
+from tests.made_up import mid_write
 from tests.tools.landscape.subjects import paper, papers, subjects_in, topic_of
 
 
@@ -86,7 +87,7 @@ def test_a_filtered_map_has_papers_from_outside_the_sample(large, topics_are):
     if topics_are == "saved":
         large.topics(limit=3)
     if topics_are == "unsaved":
-        with turn_to_mend(large.path):
+        with mid_write(large.path):
             part = large.map(where="year=2024")
     else:
         part = large.map(where="year=2024")
@@ -107,7 +108,7 @@ def test_a_new_paper_joins_in_as_many_steps_at_any_size(library, monkeypatch):
         steps = []
         with closing(sqlite3.connect(library.path / DATABASE_FILE, isolation_level=None)) as db:
             db.set_progress_handler(lambda: steps.append(1), 1)
-            stored.join_nearest(db)
+            stored.join_nearest(db, lambda _: None)
         assert "coral" in topic_of(library)[f"reef{number}"]
         return len(steps)
 

@@ -10,8 +10,8 @@ from pathlib import Path
 import pytest
 
 from explorer import ExplorerError
-from explorer.store.database import turn_to_mend
 from tests.conftest import ROOT
+from tests.made_up import mid_write
 from tests.tools.landscape.subjects import paper, papers, subjects_in, topic_of
 
 
@@ -104,7 +104,7 @@ def test_an_emptied_topic_is_not_shown_and_an_emptied_library_starts_afresh(fiel
 
 def test_a_first_use_does_not_wait_for_a_writer(library):
     library.add(papers(3))
-    with turn_to_mend(library.path):
+    with mid_write(library.path):
         found, drawn = library.topics(), library.map()
     assert "could not be saved" in found.notes[0]
     assert (list(drawn.topics), drawn.notes) == (list(found), found.notes)

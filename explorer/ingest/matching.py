@@ -1,0 +1,133 @@
+"""The second step: which stored record each one of a reading is. Nothing is written."""
+
+from array import array
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+from explorer.ingest.reading import Reading
+from explorer.paper import Paper
+from explorer.read.clean import CLEANING
+from explorer.read.papers import paper_of
+from explorer.read.sources.source import Extent
+from explorer.store import records, sources
+from explorer.store.database import Database
+from explorer.store.identity.fingerprint import Fingerprint
+from explorer.store.identity.rules import Strictness, same_paper
+from explorer.store.records import Stored
+from explorer_index.progress import OnProgress, Progress
+
+NEW = 0
+_MOST_CANDIDATES = 50
+_MOST_WITH_A_PIECE = 8  # a piece of text that more records have tells nothing
+_LASTING_IDS = {"zotero"}  # kinds of source that never give an id to another paper
+
+
+class Matching:
+    """The surest matches are made first: the same bytes, then an edit, then a correction.
+
+    So a changed record is taken for a later state only of one that is no longer there.
+    """
+
+    def __init__(self, db: Database, reading: Reading, progress: OnProgress) -> None:
+        self._db, self.reading, self._progress = db, reading, progress
+        self.source = sources.number_of(db, reading.source.kind, reading.source.location)
+        # Each reading of standard input is another text, so only an id says "this one again".
+        self._goes_by_id = reading.source.extent is Extent.ONCE
+        self._is_met = bytearray(records.last_number(db) + 1)
+        self._last_met: dict[bytes, int] = {}  # by digest, where the source repeats a record
+        self.unchanged = 0
+        # The records that need storing, and for each the stored one that it is, or NEW.
+        self.places, self.earlier = array("q"), array("q")
+        self.has_unusable = False
+        self._set_aside_the_same()
+        if self.source and NEW in self.earlier and (self._goes_by_id or any(self._unmet())):
+            self._match_the_changed()
+
+    def missing(self) -> list[Stored]:
+        """The records that the source had, and this reading lacks."""
+        found = (records.stored(self._db, number) for number in self._unmet())
+        return [record for record in found if record.is_present]
+
+    def _set_aside_the_same(self) -> None:
+        for place, digest, file in self.reading.digests():
+            same = self._meet_same(digest) if self.source else None
+            if same and is_up_to_date(same, digest, file) and not same.is_removed:
+                self.unchanged += 1
+            else:
+                self.places.append(place)
+                self.earlier.append(same.number if same else NEW)
+
+    def _meet_same(self, digest: bytes) -> Stored | None:
+        """Equal records are met in the order in which they were stored."""
+        while same := records.next_with_digest(
+            self._db, self.source, digest, self._last_met.get(digest, 0)
+        ):
+            if not self._is_met[same.number]:
+                self._is_met[same.number] = True
+                return same
+            self._last_met[digest] = same.number
+        return None
+
+    def _match_the_changed(self) -> None:
+        records.note_clues(self._db, () if self._goes_by_id else self._clues())
+        corrected = {}
+        for position, new in self._changed():
+            searches = [self._with_id(new), *map(self._with_clue, new.edit_keys())]
+            if self.reading.source.kind in _LASTING_IDS:
+                self._settle(position, searches[0])
+            elif not any(self._settle(position, self._fitting(new, found)) for found in searches):
+                pieces = map(self._with_clue, new.correction_keys())
+                near = {n for found in pieces if len(found) <= _MOST_WITH_A_PIECE for n in found}
+                tries = searches[0], sorted(near)
+                fits = [self._fitting(new, found, Strictness.CORRECTED) for found in tries]
+                if any(fits):
+                    corrected[position] = fits[0] or fits[1]
+        for position, fitting in corrected.items():
+            self._settle(position, self._not_met(fitting))
+
+    def _changed(self) -> Iterator[tuple[int, Fingerprint]]:
+        for position, place in enumerate(self.places):
+            if position % 2000 == 1999:
+                self._progress(Progress("Matching records", position + 1, len(self.places)))
+            if self.earlier[position] == NEW:
+                paper = paper_of(self.reading.record_at(place)[0])
+                if isinstance(paper, Paper):
+                    yield position, Fingerprint(paper)
+                else:
+                    self.has_unusable = True
+
+    def _fitting(
+        self, new: Fingerprint, numbers: list[int], strictness: Strictness = Strictness.EDITED
+    ) -> list[int]:
+        olds = {number: Fingerprint(records.cleaned(self._db, number)) for number in numbers}
+        return [number for number, old in olds.items() if same_paper(new, old, strictness)]
+
+    def _settle(self, position: int, fitting: list[int]) -> bool:
+        """A record that fits two papers is neither."""
+        if len({records.stored(self._db, number).paper for number in fitting}) != 1:
+            return False
+        self.earlier[position] = fitting[0]
+        self._is_met[fitting[0]] = True
+        return True
+
+    def _clues(self) -> Iterator[tuple[int, int]]:
+        for number in self._unmet():
+            old = Fingerprint(records.cleaned(self._db, number))
+            yield from ((key, number) for key in (*old.edit_keys(), *old.correction_keys()))
+
+    def _with_id(self, new: Fingerprint) -> list[int]:
+        name = new.record.id
+        return self._not_met(records.numbers_with_id(self._db, self.source, name) if name else ())
+
+    def _with_clue(self, key: int) -> list[int]:
+        return self._not_met(records.numbers_with_clue(self._db, key))
+
+    def _not_met(self, numbers: Iterable[int]) -> list[int]:
+        return list(islice((n for n in numbers if not self._is_met[n]), _MOST_CANDIDATES))
+
+    def _unmet(self) -> Iterator[int]:
+        return (n for n in records.numbers_in(self._db, self.source) if not self._is_met[n])
+
+
+def is_up_to_date(old: Stored, digest: bytes, file: str | None) -> bool:
+    return old.is_present and (old.digest, old.file, old.cleaning) == (digest, file, CLEANING)

@@ -1,0 +1,92 @@
+"""The first step: all that a source gives is set down on disk, while no lock is held."""
+
+import json
+import os
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict
+from typing import IO
+
+from explorer.errors import SourceError
+from explorer.read.papers import paper_of, skipped
+from explorer.read.record import Broken, Entry, Record
+from explorer.read.sources.source import Extent, ReadOptions, Source
+from explorer.results import Report, Skipped
+from explorer.store import keys, sources
+from explorer.store.database import Database
+from explorer_index.progress import OnProgress, Progress
+
+
+class Reading:
+    """One reading of one source. A record is known by its place in the spool, a temporary file."""
+
+    def __init__(self, source: Source, spool: IO[bytes], report: Report) -> None:
+        self.source, self._spool, self._report = source, spool, report
+        self._start = spool.seek(0, os.SEEK_END)
+        self.size = 0
+        self.broke_off = self.lost_a_record = False
+        self.files: set[str | None] = set()
+        self.guessed_encodings: set[str] = set()
+
+    def read(self, entries: Iterable[Entry], progress: OnProgress) -> None:
+        try:
+            for entry in entries:
+                # Until one makes a paper, so that a size of 0 says that none does.
+                usable = entry if self.size else paper_of(entry)
+                if isinstance(usable, Broken):
+                    self.skip(usable)
+                elif isinstance(entry, Record):
+                    self._set_down(entry)
+                    if self.size % 5000 == 0:
+                        progress(Progress(f"Reading {self.source.name}", self.size))
+        except SourceError as error:
+            self.broke_off = True
+            record_failure(self._report, self.source.name, str(error))
+
+    def digests(self) -> Iterator[tuple[int, bytes, str | None]]:
+        """Each record's place, digest and file."""
+        place = self._spool.seek(self._start)
+        for _ in range(self.size):
+            line = self._spool.readline()
+            where, _, values = line.partition(b"\t")
+            yield place, _digest(values), json.loads(where)[1]
+            place += len(line)
+
+    def record_at(self, place: int) -> tuple[Record, bytes]:
+        self._spool.seek(place)
+        where, _, values = self._spool.readline().partition(b"\t")
+        return Record(json.loads(values), *json.loads(where)), _digest(values)
+
+    def skip(self, broken: Broken) -> None:
+        self._report.skipped.append(skipped(self.source, broken, broken.reason))
+        self.lost_a_record |= not broken.harmless
+
+    def _set_down(self, record: Record) -> None:
+        where, values = (
+            json.dumps([record.line, record.file]),
+            json.dumps(record.values, default=str),
+        )
+        self._spool.write(f"{where}\t{values}\n".encode())
+        self.size += 1
+        self.files.add(record.file)
+        self.guessed_encodings.update(filter(None, [record.guessed_encoding]))
+
+
+def record_failure(report: Report, source: str, message: str) -> None:
+    report.failures.append(message)
+    report.skipped.append(Skipped(source, None, message))
+
+
+def known_sources(db: Database) -> dict[int, Source]:
+    return {
+        number: Source(*source[:3], Extent(source.extent), ReadOptions(**source.options))
+        for number, source in sources.all_sources(db).items()
+    }
+
+
+def remember(db: Database, source: Source) -> int:
+    return sources.remember(db, sources.StoredSource(**asdict(source)))
+
+
+def _digest(line: bytes) -> bytes:
+    """Digests are stored, so how they are made never changes."""
+    return keys.digest("1", line[:-1].decode())

@@ -1,0 +1,121 @@
+"""The third step: a matched reading's records go into the store, and each is counted once."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
+
+from explorer.ingest.matching import NEW, Matching, is_up_to_date
+from explorer.ingest.reading import Reading, remember
+from explorer.ingest.writer import Writer
+from explorer.paper import Paper
+from explorer.read.clean import CLEANING
+from explorer.read.papers import paper_of, skipped
+from explorer.read.record import Broken, Record
+from explorer.results import Merged, Report
+from explorer.store import catalogue, ids, merging, records
+from explorer.store.database import Database, one_view
+from explorer.store.identity.fingerprint import Fingerprint
+from explorer.store.records import Incoming, Stored
+from explorer_index.progress import Progress
+
+# Where a user can delete an abstract on purpose. From a service, none means that a part was down.
+_EDITABLE_KINDS = {"file", "folder", "pipe", "stdin", "python", "zotero"}
+_REMOVED = "it was removed from this library; add --restore brings it back"
+
+
+class Storing:
+    def __init__(self, db: Database, matching: Matching, report: Report, restore: bool) -> None:
+        self._db, self._matching, self._reading = db, matching, matching.reading
+        self._report, self._restore = report, restore
+        self.source = remember(db, self._reading.source)
+        self._titles_alone = 0
+
+    def run(self, step: Callable[[Progress], None]) -> None:
+        """`step` may commit; it is called between records."""
+        places, earlier = self._matching.places, self._matching.earlier
+        self._report.unchanged += self._matching.unchanged
+        for done, (place, number) in enumerate(zip(places, earlier, strict=True), 1):
+            record, digest = self._reading.record_at(place)
+            old = None if number == NEW else records.stored(self._db, number)
+            if old and is_up_to_date(old, digest, record.file):
+                self._report.unchanged += self._was_there(record, old.paper, not old.is_removed)
+            elif isinstance(paper := paper_of(record), Broken):
+                self._reading.skip(paper)
+            elif old:
+                self._update(record, old, incoming(record.values, paper, digest, record.file))
+            else:
+                self._titles_alone += not paper.abstract
+                self._add(record, incoming(record.values, paper, digest, record.file))
+            step(Progress("Storing papers", done, len(places)))
+        if NEW in earlier:
+            self._report.notes += _doubts(self._reading, self._titles_alone)
+
+    def _add(self, record: Record, new: Incoming) -> None:
+        db = self._db
+        if not (found := merging.paper_to_join(db, new.cleaned)):
+            catalogue.create_paper(db, self.source, new)
+            self._report.added += 1
+            return
+        paper, reason = found
+        was_live, earlier_id = catalogue.is_live(db, paper), ids.id_of(db, paper)
+        name = catalogue.join_paper(db, self.source, new, paper, reason)
+        if self._was_there(record, paper, was_live):
+            into = ids.id_of(db, paper)
+            self._report.merged.append(Merged(earlier_id if into == name else name, into))
+
+    def _update(self, record: Record, old: Stored, new: Incoming) -> None:
+        db, before = self._db, records.cleaned(self._db, old.number)
+        has_lost_abstract = before.abstract and not new.cleaned.record.abstract
+        if has_lost_abstract and self._reading.source.kind not in _EDITABLE_KINDS:
+            given = (records.as_given(db, old.number) or {}).get("abstract", before.abstract)
+            paper = replace(new.cleaned.record, abstract=before.abstract)
+            new = incoming({**new.raw, "abstract": given}, paper, new.digest, new.file)
+        was_live = catalogue.is_live(db, old.paper)
+        catalogue.update_record(db, old, new)
+        if self._was_there(record, old.paper, was_live):
+            is_same = old.is_present and before == new.cleaned.record
+            self._report.unchanged += is_same
+            self._report.updated += not is_same
+
+    def _was_there(self, record: Record, paper: int, was_live: bool) -> bool:
+        """If its paper was not, the record is counted here: it brought it back, or is kept out."""
+        if was_live:
+            return True
+        if self._restore:
+            catalogue.restore_paper(self._db, paper)
+        if catalogue.is_removed(self._db, paper):
+            self._report.skipped.append(skipped(self._reading.source, record, _REMOVED))
+        else:
+            self._report.added += 1
+        return False
+
+
+def incoming(raw: Mapping[str, object], paper: Paper, digest: bytes, file: str | None) -> Incoming:
+    return Incoming(raw, Fingerprint(paper), CLEANING, digest, file)
+
+
+def _doubts(reading: Reading, titles_alone: int) -> Iterator[str]:
+    source = reading.source
+    # A misspelt column name looks just like a list of titles.
+    is_file = source.kind == "file" and not source.options.fetch_abstracts
+    if is_file and titles_alone == reading.size > 1:
+        yield (
+            f"No record of {source.name} has an abstract. If one of its columns holds "
+            "them, add it again with --column abstract=NAME; --fetch-abstracts looks them up."
+        )
+    if reading.guessed_encodings:
+        yield (
+            f"{source.name} is not UTF-8, and was read as "
+            f"{' and '.join(sorted(reading.guessed_encodings))}. If letters look wrong, remove "
+            "the source and add it with --encoding: cp1250 for Polish, cp1251 for Russian."
+        )
+
+
+def take_in(writer: Writer, reading: Reading, report: Report, *, restore: bool) -> int:
+    """Match a reading and store it. Returns the number of its source."""
+    with writer.holding_records():
+        with one_view(writer.db):
+            matching = Matching(writer.db, reading, writer.progress)
+        with writer.change():
+            storing = Storing(writer.db, matching, report, restore)
+            storing.run(writer.step)
+    return storing.source

@@ -1,0 +1,97 @@
+"""Merges and splits. Neither deletes anything, so each can undo the other."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from explorer.store import catalogue, ids, keys, records
+from explorer.store.database import Database
+from explorer.store.identity.fingerprint import Fingerprint
+from explorer.store.identity.rules import Strictness, conflict, same_paper
+from explorer.store.papers import IN_LIST, as_list
+
+# The tables that have an `origin` and a `paper`.
+_BELONGINGS = ("records", "names", "fetched_abstracts", "bodies", "marks")
+_MOST_CANDIDATES = 50
+
+
+def paper_to_join(db: Database, new: Fingerprint) -> tuple[int, str] | None:
+    """The one paper that a new record certainly is, and why. One that fits two joins neither."""
+    reasons: dict[int, str] = {}
+    for key, reason in new.merging_keys().items():
+        for paper in keys.papers_with(db, key, _MOST_CANDIDATES):
+            reasons.setdefault(paper, reason)
+    if not reasons:
+        return None
+    twins = keys.papers_with(db, new.content, _MOST_CANDIDATES)
+    fitting = [item for item in reasons.items() if item[0] in twins or _admits(db, item[0], new)]
+    return fitting[0] if len(fitting) == 1 else None
+
+
+def merge(db: Database, kept: int, others: Iterable[int], reason: str) -> None:
+    """One paper shows for the others too, and keeps its id."""
+    for other in others:
+        catalogue.retire(db, other)
+        keys.set_keys(db, other, [])
+        db.execute("UPDATE papers SET merge_reason = ? WHERE number = ?", [reason, other])
+        db.execute("UPDATE papers SET head = ? WHERE head = ?", [kept, other])
+        _follow_heads(db, other)
+    catalogue.refresh(db, kept)
+
+
+def merge_reasons(db: Database, paper: int) -> list[str]:
+    query = "SELECT DISTINCT merge_reason FROM papers WHERE head = ? AND merge_reason IS NOT NULL"
+    return [reason for (reason,) in db.execute(query, [paper])]
+
+
+def split(db: Database, paper: int) -> list[int]:
+    """Each record is the paper again that it was, or would have been. Returns those papers.
+
+    The first keeps the key, and whatever came with records that their sources no longer have.
+    """
+    present = records.of_paper(db, paper, present_only=True)
+    prints = {origin: Fingerprint(record) for origin, record in present.items()}
+    parts = _parts(prints, paper)
+    heads = [paper, *(part[0] for part in parts[1:])]
+    [(number,)] = db.execute("SELECT coalesce(max(split), 0) + 1 FROM splits")
+    for head, part in zip(heads, parts, strict=True):
+        db.execute(f"UPDATE papers SET head = ? WHERE number {IN_LIST}", [head, as_list(part)])
+        db.execute("UPDATE papers SET merge_reason = NULL WHERE number = ?", [head])
+        query = f"INSERT INTO splits SELECT number, ? FROM records WHERE origin {IN_LIST}"
+        db.execute(query, [number, as_list(part)])
+    _follow_heads(db, paper)
+    for head, (origin, *_) in zip(heads, parts, strict=True):
+        ids.reclaim_id(db, head, origin, prints[origin])
+        catalogue.refresh(db, head)
+    return heads
+
+
+def splits_by_row(db: Database) -> defaultdict[int, set[int]]:
+    """For each row, the splits that its records came out of."""
+    query = """SELECT row, split FROM splits CROSS JOIN records ON number = record
+        CROSS JOIN rows USING (paper)"""
+    found = defaultdict(set)
+    for row, number in db.execute(query):
+        found[row].add(number)
+    return found
+
+
+def _admits(db: Database, paper: int, new: Fingerprint) -> bool:
+    """A paper that only its marks have kept has no record to compare, and its keys must do."""
+    olds = list(map(Fingerprint, records.of_paper(db, paper).values()))
+    is_same = not olds or any(same_paper(new, old, Strictness.CERTAIN) for old in olds)
+    return is_same and not any(conflict(new, old) for old in olds)
+
+
+def _follow_heads(db: Database, former: int) -> None:
+    for table in _BELONGINGS:
+        head = f"SELECT head FROM papers WHERE papers.number = {table}.origin"
+        db.execute(f"UPDATE {table} SET paper = ({head}) WHERE paper = ?", [former])
+
+
+def _parts(prints: dict[int, Fingerprint], paper: int) -> list[list[int]]:
+    """Exact repeats have nothing of their own to get back, so they part only if they are all."""
+    repeats = defaultdict(list)
+    for origin, each in prints.items():
+        repeats[each.record.id, each.content].append(origin)
+    parts = list(repeats.values()) if len(repeats) > 1 else [[origin] for origin in prints]
+    return sorted(parts, key=lambda part: paper not in part)

@@ -1,0 +1,157 @@
+-- Today's format. A change here needs a step in migrations/.
+
+CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL);
+
+CREATE TABLE sources (
+    number INTEGER PRIMARY KEY AUTOINCREMENT,
+    kind TEXT NOT NULL,
+    location TEXT NOT NULL,
+    name TEXT NOT NULL UNIQUE,
+    extent TEXT NOT NULL,
+    options TEXT NOT NULL,
+    UNIQUE (kind, location)
+);
+
+-- Each record comes with a paper of its own, whose number is its key for good. A merge only points
+-- papers at one head, which is shown for them all, and a split points them back.
+CREATE TABLE papers (
+    number INTEGER PRIMARY KEY AUTOINCREMENT,
+    head INTEGER REFERENCES papers ON DELETE CASCADE,  -- itself, unless it is merged into another
+    id TEXT NOT NULL,
+    id_is_given INTEGER NOT NULL,
+    made_up_id TEXT,  -- it yields to a given id at a merge, and returns at a split
+    added TEXT NOT NULL,
+    merge_reason TEXT
+);
+CREATE INDEX papers_by_head ON papers (head);
+
+-- What belongs to a paper has an `origin`, the paper that it came to, which never changes, and a
+-- `paper`, which is that one's head.
+CREATE TABLE records (
+    number INTEGER PRIMARY KEY AUTOINCREMENT,
+    source INTEGER NOT NULL REFERENCES sources,
+    origin INTEGER NOT NULL UNIQUE REFERENCES papers,
+    paper INTEGER REFERENCES papers,  -- null while the source lacks the record
+    given_id TEXT NOT NULL,
+    digest BLOB NOT NULL,  -- of the record as read
+    file TEXT,  -- where the source is a folder
+    cleaning INTEGER NOT NULL,  -- the version of the rules that made `data`
+    data TEXT NOT NULL,
+    raw TEXT  -- the record as read, less what `data` repeats; null if it came from format 1
+);
+CREATE INDEX records_by_paper ON records (paper, source);
+CREATE INDEX records_by_id ON records (source, given_id);
+CREATE INDEX records_by_digest ON records (source, digest);
+CREATE TABLE names (  -- every id and alias
+    name TEXT PRIMARY KEY,
+    origin INTEGER NOT NULL,
+    paper INTEGER NOT NULL REFERENCES papers ON DELETE CASCADE
+);
+CREATE INDEX names_by_paper ON names (paper);
+CREATE TABLE fetched_abstracts (  -- a paper shows the first of its own
+    origin INTEGER NOT NULL UNIQUE,
+    paper INTEGER NOT NULL REFERENCES papers ON DELETE CASCADE,
+    cleaning INTEGER NOT NULL,
+    abstract TEXT NOT NULL,
+    raw TEXT
+);
+CREATE INDEX fetched_abstracts_by_paper ON fetched_abstracts (paper);
+CREATE TABLE bodies (  -- full texts
+    number INTEGER PRIMARY KEY AUTOINCREMENT,
+    origin INTEGER NOT NULL,
+    paper INTEGER NOT NULL REFERENCES papers ON DELETE CASCADE,
+    file TEXT,
+    digest BLOB NOT NULL  -- of the file or field as read
+);
+CREATE INDEX bodies_by_paper ON bodies (paper);
+CREATE TABLE passages (
+    number INTEGER PRIMARY KEY AUTOINCREMENT,
+    body INTEGER NOT NULL REFERENCES bodies ON DELETE CASCADE,
+    page INTEGER,
+    section TEXT,
+    text_digest BLOB NOT NULL,
+    text TEXT NOT NULL
+);
+CREATE INDEX passages_by_body ON passages (body);
+
+-- What the reader decided.
+CREATE TABLE shelves (
+    number INTEGER PRIMARY KEY AUTOINCREMENT,
+    name TEXT NOT NULL UNIQUE,
+    fed_through INTEGER NOT NULL DEFAULT 0  -- papers above this number are new to its feed
+);
+CREATE TABLE marks (
+    number INTEGER PRIMARY KEY AUTOINCREMENT,  -- the order of judging
+    shelf INTEGER NOT NULL REFERENCES shelves ON DELETE CASCADE,
+    origin INTEGER NOT NULL,
+    paper INTEGER NOT NULL REFERENCES papers,  -- no cascade: a marked paper cannot be deleted
+    kept INTEGER NOT NULL,
+    was_screened INTEGER NOT NULL,  -- judged in the ranker's order
+    note TEXT,
+    at TEXT NOT NULL,
+    UNIQUE (shelf, origin)
+);
+CREATE INDEX marks_by_paper ON marks (paper);
+CREATE TABLE removals (paper INTEGER PRIMARY KEY REFERENCES papers ON DELETE CASCADE);
+CREATE TABLE splits (  -- papers that hold records of one split stay apart
+    record INTEGER NOT NULL REFERENCES records ON DELETE CASCADE,
+    split INTEGER NOT NULL,
+    PRIMARY KEY (record, split)
+) WITHOUT ROWID;
+CREATE TABLE topics (number INTEGER PRIMARY KEY, name TEXT NOT NULL);  -- the saved partition
+CREATE TABLE paper_topics (
+    paper INTEGER PRIMARY KEY REFERENCES papers ON DELETE CASCADE,
+    topic INTEGER NOT NULL REFERENCES topics ON DELETE CASCADE
+);
+CREATE INDEX paper_topics_by_topic ON paper_topics (topic);
+
+-- Derived from the above, in the same transaction.
+CREATE TABLE keys (
+    key INTEGER NOT NULL,
+    paper INTEGER NOT NULL REFERENCES papers ON DELETE CASCADE,
+    PRIMARY KEY (key, paper)
+) WITHOUT ROWID;
+CREATE INDEX keys_by_paper ON keys (paper);
+CREATE TABLE rows (  -- a live paper's place in the indexes; new text gets a new row
+    row INTEGER PRIMARY KEY AUTOINCREMENT,
+    paper INTEGER NOT NULL UNIQUE REFERENCES papers,
+    text_digest BLOB NOT NULL,
+    authors_digest BLOB NOT NULL
+);
+CREATE TABLE field_values (
+    row INTEGER NOT NULL REFERENCES rows ON DELETE CASCADE,
+    field TEXT NOT NULL,
+    folded TEXT NOT NULL,
+    number REAL,
+    PRIMARY KEY (row, field, folded)
+) WITHOUT ROWID;
+CREATE INDEX field_values_by_value ON field_values (field, folded, number);
+
+-- The history by which an index tells how far behind it is.
+CREATE TABLE revisions (
+    number INTEGER PRIMARY KEY,
+    token TEXT NOT NULL UNIQUE,  -- random, since two copies of a library count alike
+    last_row INTEGER NOT NULL,
+    papers INTEGER NOT NULL
+);
+INSERT INTO revisions VALUES (0, lower(hex(randomblob(8))), 0, 0);
+CREATE TABLE retired_rows (
+    revision INTEGER NOT NULL,
+    row INTEGER NOT NULL,
+    PRIMARY KEY (revision, row)
+) WITHOUT ROWID;
+
+-- One space answers; a second exists while a rebuild fills it.
+CREATE TABLE spaces (
+    number INTEGER PRIMARY KEY AUTOINCREMENT,
+    token TEXT NOT NULL DEFAULT (lower(hex(randomblob(8)))),
+    recipe TEXT NOT NULL,
+    active INTEGER NOT NULL UNIQUE
+);
+CREATE TABLE vectors (
+    number INTEGER PRIMARY KEY AUTOINCREMENT,
+    space INTEGER NOT NULL REFERENCES spaces ON DELETE CASCADE,
+    digest BLOB NOT NULL,
+    vector BLOB NOT NULL,  -- little-endian float16
+    UNIQUE (space, digest)
+);
