@@ -63,11 +63,7 @@ def read(real_model):
 
 def test_no_preparation_ever_changes(read):
     digests = {name: zlib.crc32("\n".join(read(AWKWARD, name)).encode()) for name in PREPARATIONS}
-    assert digests == {
-        "whole-1": 1871949478,
-        "content-words-1": 136953184,
-        "rarest-words-1": 1047497468,
-    }
+    assert digests == {"whole-1": 1871949478, "rarest-words-1": 1047497468}
 
 
 def test_a_new_library_reads_the_title_and_the_rarest_words(read):
@@ -85,7 +81,13 @@ def test_a_new_library_reads_the_title_and_the_rarest_words(read):
 
 
 def test_what_is_short_untitled_or_in_another_script_is_not_cut(read):
-    assert read(AWKWARD[1:6]) == read(AWKWARD[1:6], "content-words-1")
+    assert read(AWKWARD[1:6]) == [
+        ORCHARDS.body,
+        ORCHARDS.heading,
+        "To be. was.",
+        "Vitamin A and IT. US trial, not use IT vitamin A.",
+        f"果园的晚霜. {AWKWARD[5].body.strip()}",
+    ]
 
 
 def test_negations_and_a_letter_that_names_something_stay(read):
@@ -126,10 +128,9 @@ def test_the_last_sentence_of_a_titled_abstract_counts(real_model, tmp_path):
             assert [library.search(q, mode="semantic")[0].paper.id for q in endings] == [*endings]
 
 
-@pytest.mark.parametrize("preparation", ["whole-1", "content-words-1"])
-def test_a_library_goes_on_with_its_own_preparation(preparation, real_model, tmp_path, monkeypatch):
+def test_a_library_goes_on_with_its_own_preparation(real_model, tmp_path, monkeypatch):
     today = load_encoder(PRESETS["fast"], print)
-    earlier = load_encoder(replace(today.recipe, preparation=preparation), print)
+    earlier = load_encoder(replace(today.recipe, preparation="whole-1"), print)
     with monkeypatch.context() as patch, Library(tmp_path) as library:
         patch.setattr(encoder, "new_recipe", lambda *_: earlier.recipe)
         library.add({"title": "Moss on slate roofs"})

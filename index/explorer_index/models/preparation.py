@@ -32,20 +32,15 @@ def _whole_1(document: Document, _: Pieces) -> str:
     return _joined_1(document.heading, document.body)
 
 
-def _content_words_1(document: Document, _: Pieces) -> str:
-    if not document.heading:
-        # With no heading in plain prose, what is left is too unlike the questions people ask.
-        return document.body
-    words = filter(_is_content_1, document.body.split())
-    return _joined_1(document.heading, " ".join(words) or document.body)
-
-
 def _rarest_words_1(document: Document, pieces: Pieces) -> str:
     """The content words, less their repeats and then the commonest, down to a budget of tokens.
 
     Where a word stands does not decide whether it stays, so the end counts as much as the start.
     """
     heading, body = document
+    if not heading:
+        # With no heading in plain prose, what is left is too unlike the questions people ask.
+        return body
     words = [
         word
         for before, word in pairwise([".", *body.split()])
@@ -53,8 +48,8 @@ def _rarest_words_1(document: Document, pieces: Pieces) -> str:
     ]
     # Other scripts are spelt out a token a letter, which says nothing of how rare a word is.
     is_foreign = 2 * len(body.encode("ascii", "ignore")) < len(body)
-    if not heading or not words or is_foreign:
-        return _content_words_1(document, pieces)
+    if not words or is_foreign:
+        return _joined_1(heading, " ".join(filter(_is_content_1, body.split())) or body)
     tokens = list(map(pieces, words))
     room = _TOKEN_BUDGET_1 - sum(len(pieces(word)) for word in heading.split())
     room = max(room, 2 * sum(map(len, tokens)) // 3, 1)  # a long text has more to say
@@ -92,7 +87,6 @@ def _joined_1(heading: str, body: str) -> str:
 
 PREPARATIONS: dict[str, Callable[[Document, Pieces], str]] = {
     "whole-1": _whole_1,
-    "content-words-1": _content_words_1,
     "rarest-words-1": _rarest_words_1,
 }
 
