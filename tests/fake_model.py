@@ -13,13 +13,14 @@ import numpy as np
 from explorer.text.stopwords import STOP_WORDS
 from explorer_index.arrays import normalised
 from explorer_index.errors import ModelError, ModelUnavailableError
-from explorer_index.models import devices, encoder
+from explorer_index.models import encoder
+from explorer_index.models.machine import ThisMachine
 from explorer_index.models.recipe import PRESETS, Recipe
 
 DOCUMENT = "document: "
 
 # The tests go the same way on a machine that has a GPU.
-likely_gpu, devices.likely_gpu = devices.likely_gpu, lambda: None
+likely_gpu, ThisMachine.likely_gpu = ThisMachine.likely_gpu, lambda _: None
 
 
 @cache

@@ -11,7 +11,7 @@ from tasks import Bench, command_line
 
 from explorer_index.arrays import Floats
 from explorer_index.errors import DeviceError
-from explorer_index.models.encoder import Encoder, load_encoder
+from explorer_index.models.encoder import Encoder, Texts, load_encoder
 from explorer_index.models.machine import ThisMachine
 from explorer_index.models.preparation import Document
 from explorer_index.models.recipe import model_name
@@ -25,13 +25,15 @@ def quiet(*_: object) -> None:
 
 def ours(encoder: Encoder, documents: list[Document], device: str) -> tuple[Floats, float, float]:
     """The vectors, the seconds that it took to start, and those that they took."""
-    began = time.perf_counter()
-    with ThisMachine(quiet).embedder(encoder, device) as embedder:
-        ready, size = time.perf_counter(), embedder.batch_size
-        starts = range(0, len(documents), size)
-        batches = [embedder.submit(documents[start : start + size]) for start in starts]
-        vectors = np.vstack([batch.result() for batch in batches])
-        return vectors, ready - began, time.perf_counter() - ready
+    times = [time.perf_counter()]
+
+    def texts() -> Texts:
+        times.append(time.perf_counter())  # the first is asked for once the model has been checked
+        yield from ((str(number).encode(), each) for number, each in enumerate(documents))
+
+    vectors = np.vstack([made for _, made in ThisMachine(quiet).embed(encoder, texts(), device)])
+    began, ready = times
+    return vectors, ready - began, time.perf_counter() - ready
 
 
 def defaults(model: str, documents: list[Document], device: str) -> float:

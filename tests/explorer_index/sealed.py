@@ -1,5 +1,5 @@
-"""A network namespace that has only loopback. Ray is started nowhere else, because it asks cloud
-providers' metadata addresses where it runs, even with its usage statistics off.
+"""A network namespace that has only loopback. Ray is started nowhere else, because left to itself
+it asks cloud providers' metadata addresses where it runs, even with its usage statistics off.
 """
 
 import os

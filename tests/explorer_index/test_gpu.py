@@ -10,7 +10,8 @@ import pytest
 
 from explorer import ExplorerError, Library
 from explorer_index.errors import DeviceError, ModelUnavailableError
-from explorer_index.models import devices, job, machine, worker_client
+from explorer_index.models import job, machine
+from explorer_index.models.encoder import _CHECK_DOCUMENTS
 from explorer_index.models.machine import ThisMachine
 from tests.fake_model import FakeModel, likely_gpu
 from tests.made_up import checked, papers
@@ -42,7 +43,7 @@ def test_the_worker_agrees_with_the_cpu_in_spite_of_its_card(
     log, start = tmp_path / "batches", subprocess.Popen
     line = [sys.executable, "-P", Path(__file__).with_name("flawed_card.py"), log]
     monkeypatch.setattr(subprocess, "Popen", lambda _, **options: start(line, **options))
-    monkeypatch.setattr(devices, "likely_gpu", lambda: "cpu")
+    monkeypatch.setattr(ThisMachine, "likely_gpu", lambda _: "cpu")
     monkeypatch.setattr(machine, "_GPU_BATCH", 20)
     monkeypatch.setattr(machine, "_THREADS", 1)  # so that the log has one order
     with Library(tmp_path / "gpu") as library:
@@ -98,9 +99,9 @@ class Card:
 @pytest.fixture
 def card(large, monkeypatch):
     stand_in = Card()
-    monkeypatch.setattr(worker_client, "TorchRunner", stand_in.open)
+    monkeypatch.setattr(machine, "TorchRunner", stand_in.open)
     monkeypatch.setattr(ThisMachine, "require", lambda *_: None)
-    monkeypatch.setattr(devices, "likely_gpu", lambda: "cuda")
+    monkeypatch.setattr(ThisMachine, "likely_gpu", lambda _: "cuda")
     monkeypatch.setattr(machine, "_GPU_BATCH", 4)
     monkeypatch.setattr(machine, "_THREADS", 1)
     return stand_in
@@ -113,7 +114,7 @@ def card(large, monkeypatch):
 def test_a_large_job_takes_the_gpu_unless_told_otherwise(library, card, count, device, used):
     report = library.add(papers(count), device=device)
     assert (report.embedded, report.notes, card.devices) == (count, [], used)
-    assert len(card.model.documents) == (count + len(devices.CHECK_DOCUMENTS) if used else 0)
+    assert len(card.model.documents) == (count + len(_CHECK_DOCUMENTS) if used else 0)
 
 
 def fail_at(chosen, error):
@@ -153,7 +154,7 @@ def test_a_gpu_that_the_user_chose_fails_aloud_and_loses_nothing(library, card, 
 
 @pytest.mark.skipif(sys.platform == "darwin", reason="a Mac's GPU cannot be hidden")
 def test_finding_no_gpu_starts_no_worker(library, large, monkeypatch):
-    monkeypatch.setattr(devices, "likely_gpu", likely_gpu)
+    monkeypatch.setattr(ThisMachine, "likely_gpu", likely_gpu)
     monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "")
     monkeypatch.delattr(subprocess, "Popen")
     report = library.add(papers(11))

@@ -2,41 +2,44 @@
 
 import random
 import threading
-from concurrent.futures import Future
-from contextlib import contextmanager
 
 import pytest
 
-from explorer_index.models import job, machine
-from explorer_index.models.sites import Embedder
+from explorer_index.models import cluster, machine
+from explorer_index.models.messages import pack
+from explorer_index.models.recipe import PRESETS
 from tests.made_up import checked, paper, papers
 
 
 @pytest.mark.parametrize("seed", range(5))
 def test_batches_may_come_back_in_any_order(library, model, monkeypatch, seed):
     chance, waiting, most = random.Random(seed), [], []
+    encoder = model.load(PRESETS["fast"], print)
 
-    @contextmanager
-    def embedder(_, encoder, gpu):
-        def submit(documents):
-            waiting.append((Future(), encoder.encode_documents(documents)))
-            return waiting[-1][0]
+    class Driver:
+        """Stands in for the worker, on a cluster whose second actor comes and goes."""
 
-        yield Embedder(submit, batch_size=chance.randint(1, 5), in_flight=4)
+        def ask(self, job, **_):
+            model.documents.clear()
+            return {"connect": False, "distribute": 2}[job]
 
-    def wait_for_any(running, return_when, wait=job.wait):
-        most.append(len(running))
-        future, vectors = waiting.pop(chance.randrange(len(waiting)))
-        future.set_result(vectors)
-        return wait(running, return_when=return_when)
+        def send(self, number, documents):
+            waiting.append((number, pack(encoder.encode_documents(documents))))
 
-    monkeypatch.setattr(machine.ThisMachine, "embedder", embedder)
-    monkeypatch.setattr(job, "wait", wait_for_any)
+        def receive(self):
+            most.append(len(waiting))
+            return *waiting.pop(chance.randrange(len(waiting))), chance.randint(1, 2)
+
+        def close(self):
+            pass
+
+    monkeypatch.setattr(cluster, "Worker", lambda *_, **__: Driver())
+    monkeypatch.setattr(cluster, "_CPU_BATCH", chance.randint(1, 3))
     # Different DOIs keep apart the papers that share a text.
     given = [paper(chance.randrange(30), id=f"p{n}", doi=f"10.1000/{n}") for n in range(60)]
-    report, texts = library.add(given), len({each["title"] for each in given})
+    report, texts = library.add(given, ray="local"), len({each["title"] for each in given})
     assert (report.papers, report.embedded, len(model.documents)) == (60, texts, texts)
-    assert max(most) == 4
+    assert max(most) == 2 * cluster._BATCHES_PER_ACTOR
     cosines = (
         library.vectors()[1] @ library.embed([f"{p['title']} {p['abstract']}" for p in given]).T
     )

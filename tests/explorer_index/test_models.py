@@ -97,7 +97,8 @@ def test_tiny_models_and_the_fast_one_agree_with_sentence_transformers(fast, tmp
 
     monkeypatch.setenv("PAPER_EXPLORER_CACHE", str(tmp_path / "exports"))
     _lay_traps_for_the_worker(tmp_path, monkeypatch)
-    folder, library = tmp_path / "whole", Library(tmp_path / "library")
+    folder = (tmp_path / "whole").rename(tmp_path / "a$(echo hi) model")
+    library = Library(tmp_path / "library")
     assert library.add(TITLES, model=str(folder)).embedded == 3
     _prompts_are_prefixes(library, expected)
     _a_damaged_export_is_made_again(library, folder, expected)
@@ -107,9 +108,9 @@ def test_tiny_models_and_the_fast_one_agree_with_sentence_transformers(fast, tmp
 
 
 def _lay_traps_for_the_worker(tmp_path, monkeypatch):
-    """It dies if it imports FAISS, or a user's file in the working folder."""
-    for name in ("on-path/faiss.py", "working/torch.py"):
-        (tmp_path / name).parent.mkdir()
+    """It dies if it imports FAISS, what is slow and needless, or a file in the working folder."""
+    for name in ("on-path/faiss.py", "on-path/sklearn.py", "on-path/scipy.py", "working/torch.py"):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_text(f"raise SystemExit('{name} was imported')")
     monkeypatch.setenv("PYTHONPATH", str(tmp_path / "on-path"), prepend=os.pathsep)
     monkeypatch.chdir(tmp_path / "working")
@@ -142,6 +143,7 @@ def _a_changed_folder_is_never_mixed_in(library, folder, expected):
     results = library.search("moss")
     assert (results[0].paper.id, results[0].similarity) == ("0", None)
     assert "has changed since" in results.notes[0]
+    assert f"rebuild --model '{folder}'" in results.notes[0]
 
 
 def _torch_embeds_what_cannot_be_exported(library, folder, expected):

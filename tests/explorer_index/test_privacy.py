@@ -5,8 +5,6 @@ import os
 import socket
 import subprocess
 import sys
-import time
-from contextlib import closing
 
 import pytest
 
@@ -15,7 +13,7 @@ from explorer_index.models.encoder import load_encoder
 from explorer_index.models.recipe import PRESETS
 from tests.conftest import MODEL_CACHE, ROOT
 from tests.made_up import paper, papers, word
-from tests.read.sources.server import Reply, Server
+from tests.read.sources.server import Reply
 
 
 @pytest.fixture
@@ -24,19 +22,6 @@ def exported(monkeypatch):
     with monkeypatch.context() as patch:
         patch.setenv("PAPER_EXPLORER_CACHE", str(MODEL_CACHE))
         load_encoder(PRESETS["fast"], lambda *_: None)
-
-
-@pytest.fixture
-def hub(monkeypatch, tmp_path):
-    """A server of ours in the hub's place, on a machine that has never downloaded anything."""
-    for name in list(os.environ):
-        if name.lower().endswith("_proxy") or name.startswith("HF_"):
-            monkeypatch.delenv(name)
-    with closing(Server(lambda _: Reply(status=503), time)) as server:
-        monkeypatch.setenv("HF_HOME", str(tmp_path / "hf-home"))
-        monkeypatch.setenv("HF_ENDPOINT", server.url)
-        monkeypatch.setenv("no_proxy", "example.invalid")  # or the system's proxy may be used
-        yield server
 
 
 @pytest.fixture

@@ -24,14 +24,29 @@ from tests.made_up import paper, papers
 HEAD = "127.0.0.1:6379"
 PAPERS = papers(1200)
 PATIENCE = 300  # seconds
+RAY_WITHOUT_API_SERVER = """
+from unittest.mock import patch
+from ray.scripts.scripts import main
+with patch("ray._private.node.Node.start_api_server"):
+    main()
+"""
+WATCHMAN = str(Path(__file__).with_name("watchman"))
 
 
 @pytest.fixture(scope="module")
 def sealed():
     # Ray's sockets need a short path.
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        kept = {name: value for name, value in os.environ.items() if not name.startswith("RAY_")}
+        kept = {
+            name: value
+            for name, value in os.environ.items()
+            if not name.startswith("RAY_") and not name.lower().endswith("_proxy")
+        }
         ours = {"HOME": folder, "RAY_TMPDIR": folder, "RAY_AUTH_TOKEN": secrets.token_hex(32)}
+        ours["PYTHONPATH"] = os.pathsep.join(filter(None, [WATCHMAN, kept.get("PYTHONPATH")]))
+        ours["WATCHMAN_LOG"] = os.devnull
+        # On a busy machine, Ray would starve its own workers, or give up on its node.
+        ours |= {"RAY_worker_niceness": "0", "RAY_raylet_start_wait_time_s": str(PATIENCE)}
         try:
             namespace = Sealed(kept | ours)
         except OSError as error:
@@ -55,15 +70,11 @@ def expected(tmp_path_factory):
 def head(sealed, tmp_path_factory):
     """A cluster whose node has never seen the model, and can reach no hub."""
     empty = str(tmp_path_factory.mktemp("node"))
-    line = [
-        Path(sys.executable).with_name("ray"),
-        "start",
-        "--head",
-        "--num-cpus=2",
-        "--num-gpus=0",
-    ]
+    line = [sys.executable, "-c", RAY_WITHOUT_API_SERVER, "start", "--head"]
+    line += ["--num-cpus=2", "--num-gpus=0", '--resources={"TPU": 0}']
     line += ["--disable-usage-stats", "--include-dashboard=false", "--node-ip-address=127.0.0.1"]
     node = {"PAPER_EXPLORER_CACHE": empty, "HF_HOME": empty}
+    node["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0"  # only on loopback
     assert sealed.start(*line, env=node, cwd=empty).wait(PATIENCE) == 0
     return HEAD
 
@@ -74,10 +85,22 @@ def folder(tmp_path):
 
 
 @pytest.fixture
-def command(sealed, folder):
+def watched(tmp_path):
+    """What the stand-in for the network has noted: `watched("stopped")`."""
+
+    def noted(kind):
+        lines = map(str.split, (tmp_path / "watchman").read_text().splitlines())
+        return {what for word, what in lines if word == kind}
+
+    return noted
+
+
+@pytest.fixture
+def command(sealed, folder, tmp_path):
     def start(*arguments, env=None):
         line = [sys.executable, "-m", "explorer", "--library", folder, *arguments]
         cached = {"PAPER_EXPLORER_CACHE": str(MODEL_CACHE)} | (env or {})
+        cached["WATCHMAN_LOG"] = str(tmp_path / "watchman")
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
         return sealed.start(*line, env=cached, cwd=ROOT, **pipes)
 
@@ -108,6 +131,23 @@ def title(process):
     return ""
 
 
+def is_python(process):
+    with suppress(psutil.Error):
+        return Path(process.exe()).samefile(sys.executable)
+    return False
+
+
+def listening(sealed, processes):
+    """The addresses that they listen on. Only a process in the namespace can see its sockets."""
+    script = "import psutil; print(*(f'{c.pid} {c.laddr.ip}' for c in psutil.net_connections() "
+    script += "if c.status == 'LISTEN'), sep='\\n')"
+    said, _ = sealed.start(sys.executable, "-c", script, stdout=subprocess.PIPE).communicate()
+    pids = {str(each.pid) for each in processes}
+    addresses = {address for pid, address in map(str.split, said.splitlines()) if pid in pids}
+    assert addresses
+    return addresses
+
+
 def actors(sealed):
     return [each for each in sealed.processes() if title(each).startswith("ray::MapWorker")]
 
@@ -122,8 +162,19 @@ def frozen_at_work(sealed):
     return None
 
 
+def test_the_stand_in_notes_and_stops_a_request(sealed, tmp_path, watched):
+    """To a socket of its own, at an address that the stand-in does not know as this machine's."""
+    script = "import requests, socket; own = socket.create_server(('127.0.0.2', 0)); "
+    script += "requests.get('http://%s:%d' % own.getsockname(), timeout=1)"
+    log = {"WATCHMAN_LOG": str(tmp_path / "watchman")}
+    _, told = sealed.start(
+        sys.executable, "-c", script, env=log, stderr=subprocess.PIPE
+    ).communicate()
+    assert (watched("stopped"), "is not this machine" in told) == ({"127.0.0.2"}, True)
+
+
 def test_a_worker_killed_midway_changes_no_vector(
-    expected, sealed, head, command, folder, write_jsonl
+    expected, sealed, head, command, folder, write_jsonl, watched
 ):
     adding = command("add", write_jsonl(PAPERS), "--ray", head, "--json")
     until(lambda: embedded(folder), adding)
@@ -144,10 +195,11 @@ def test_a_worker_killed_midway_changes_no_vector(
     assert "Embedding papers" in told
     np.testing.assert_array_equal(Library(folder).vectors()[1], expected)
     until(lambda: not actors(sealed))
+    assert watched("stopped") == set()
 
 
-def test_ctrl_c_ends_a_ray_of_our_own_and_keeps_the_work(
-    expected, sealed, command, folder, write_jsonl
+def test_a_ray_of_our_own_keeps_to_this_machine_and_ctrl_c_ends_it(
+    expected, sealed, command, folder, write_jsonl, watched
 ):
     before = set(sealed.processes())
     adding = command(
@@ -157,6 +209,11 @@ def test_ctrl_c_ends_a_ray_of_our_own_and_keeps_the_work(
     ours = [each for each in sealed.processes() if each not in before]
     [store] = [each for each in ours if each.name() == "gcs_server"]
     assert store.environ()["RAY_USAGE_STATS_ENABLED"] == "0"
+    assert watched("stopped") == set()
+    pythons = {str(each.pid) for each in ours if is_python(each)}
+    assert len(pythons) > 3
+    assert pythons <= watched("watching")
+    assert listening(sealed, ours) <= {"127.0.0.1", "::1", "::ffff:127.0.0.1"}
     adding.send_signal(signal.SIGINT)
     output, told = adding.communicate(timeout=PATIENCE)
     assert (adding.returncode, output, "Traceback" in told) == (130, "", False)
@@ -208,4 +265,4 @@ def test_what_is_no_address_is_refused(library, address):
 def test_without_ray_the_error_names_the_install_command(shelf, cli, monkeypatch):
     monkeypatch.setitem(sys.modules, "ray", None)
     result = cli("rebuild", "--ray", "local")
-    assert (result.exit_code, 'pip install "paper-explorer[ray]"' in result.stderr) == (1, True)
+    assert (result.exit_code, "pip install 'paper-explorer[ray]'" in result.stderr) == (1, True)

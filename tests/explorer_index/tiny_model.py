@@ -44,9 +44,10 @@ def build(folder):
 def real_vectors(name, revision):
     from sentence_transformers import SentenceTransformer
 
-    from explorer_index.models.worker.download import _already_downloaded, fetch
+    from explorer_index.models.recipe import Recipe
+    from explorer_index.models.worker.download import source_of
 
-    folder = _already_downloaded(name, revision) or fetch(name, revision, lambda *_: None)[0]
+    folder = source_of(Recipe(name, revision, "", "", 512, "whole-1"), lambda _: None)
     return SentenceTransformer(str(folder), device="cpu", local_files_only=True).encode(TEXTS)
 
 

@@ -4,23 +4,18 @@ Ray's driver runs in the worker. Ray prints, takes over signals and ends its pro
 cluster goes; there, none of that reaches the caller, who may also be using another Ray.
 """
 
-import itertools
+import os
 import re
 import socket
-import threading
-from collections.abc import Iterator, Sequence
-from concurrent.futures import Future
-from contextlib import contextmanager
+from collections.abc import Iterator
+from contextlib import closing
 from dataclasses import asdict
 from importlib.util import find_spec
+from itertools import islice
 
-from explorer_index.arrays import Floats
-from explorer_index.errors import ClusterError, DeviceError
-from explorer_index.models.devices import CHECK_DOCUMENTS
-from explorer_index.models.encoder import Encoder
+from explorer_index.errors import BadChoiceError, ClusterError, DeviceError
+from explorer_index.models.encoder import Batch, Embedded, Encoder, Texts, batches
 from explorer_index.models.messages import pack, unpack
-from explorer_index.models.preparation import Document
-from explorer_index.models.sites import Embedder
 from explorer_index.models.worker_client import Worker
 from explorer_index.progress import OnProgress, Progress
 
@@ -36,22 +31,33 @@ _ANSWER_SECONDS = 5
 _CPU_BATCH, _GPU_BATCH = 128, 2048
 _BATCHES_PER_ACTOR = 3
 
-
-def is_address(address: str) -> bool:
-    named = _HOST_AND_PORT.fullmatch(address)
-    return address in ("auto", "local") or bool(named and 0 < int(named["port"]) < 2**16)
+_PRIVATE = {
+    # On any system: start Ray on loopback only, and never look for a route to a public DNS server.
+    "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",
+    # Or, under `uv run`, Ray uploads the working folder and has uv set up each actor.
+    "RAY_ENABLE_UV_RUN_RUNTIME_ENV": "0",
+}
+# Where something other than Ray answers, Ray would go on trying for minutes.
+_ONE_TRY = {
+    "RAY_gcs_server_port_wait_time_s": "1",
+    "RAY_nums_py_gcs_reconnect_retry": "1",
+    "RAY_py_gcs_connect_timeout_s": "5",
+}
 
 
 class Cluster:
     """Connects at once, so that a wrong address is refused before any work is done."""
 
-    def __init__(self, address: str, progress: OnProgress) -> None:
+    def __init__(self, address: object, progress: OnProgress) -> None:
+        host_and_port = _parsed(address)
         if find_spec("ray") is None:
-            raise ClusterError('Ray is not installed. Run: pip install "paper-explorer[ray]"')
+            raise ModuleNotFoundError("No module named 'ray'", name="ray")
         progress(Progress("Connecting to Ray"))
-        _knock(address)
+        if host_and_port:
+            _knock(address, host_and_port)
         self._address, self._progress = address, progress
-        self._worker = Worker(progress, ClusterError)
+        patience = {} if address == "local" else _ONE_TRY | os.environ
+        self._worker = Worker(progress, ClusterError, settings=patience | _PRIVATE)
         self._has_gpus = self._worker.ask("connect", address=address)
 
     def likely_gpu(self) -> str | None:
@@ -61,66 +67,52 @@ class Cluster:
         if not self._has_gpus:
             raise DeviceError(f"The Ray cluster at {self._address} has no GPU.")
 
-    @contextmanager
-    def embedder(self, encoder: Encoder, gpu: str | None) -> Iterator[Embedder]:
+    def embed(self, encoder: Encoder, texts: Texts, gpu: str | None) -> Iterator[Embedded]:
+        """Batches are numbered, since they come back in any order."""
         self._progress(Progress("Sending the model to Ray"))
-        actors = self._worker.ask(
-            "distribute",
-            address=self._address,
-            recipe=asdict(encoder.recipe),
-            gpu=gpu,
-            expected=pack(encoder.encode_documents(CHECK_DOCUMENTS)),
-        )
-        try:
-            yield _Exchange(self._worker, actors, _GPU_BATCH if gpu else _CPU_BATCH).embedder
-        finally:
-            self.close()  # the cluster is free for others while the indexes are written
+        unsent = enumerate(batches(texts, _GPU_BATCH if gpu else _CPU_BATCH))
+        sent: dict[int, Batch] = {}
+        with closing(self):  # the cluster is free for others while the indexes are written
+            actors = self._worker.ask(
+                "distribute",
+                address=self._address,
+                recipe=asdict(encoder.recipe),
+                gpu=gpu,
+                expected=pack(encoder.check_vectors()),
+            )
+            while True:
+                for number, batch in islice(
+                    unsent, max(0, actors * _BATCHES_PER_ACTOR - len(sent))
+                ):
+                    sent[number] = batch
+                    self._worker.send(number=number, documents=list(batch.values()))
+                if not sent:
+                    return
+                number, vectors, actors = self._worker.receive()  # nodes come and go
+                yield sent.pop(number), unpack(vectors)
 
     def close(self) -> None:
         self._worker.close()
 
 
-class _Exchange:
-    """Sends numbered batches to the worker, whose answers come in any order."""
-
-    def __init__(self, worker: Worker, actors: int, batch_size: int) -> None:
-        self.embedder = Embedder(self._submit, batch_size, actors * _BATCHES_PER_ACTOR)
-        self._worker, self._numbers = worker, itertools.count()
-        self._waiting: dict[int, Future[Floats]] = {}
-        self._failure: Exception | None = None
-        self._turn = threading.Lock()
-        threading.Thread(target=self._listen, daemon=True).start()
-
-    def _submit(self, documents: Sequence[Document]) -> Future[Floats]:
-        number = next(self._numbers)
-        with self._turn:
-            if self._failure:
-                raise self._failure
-            future = self._waiting[number] = Future()
-        self._worker.send(number=number, documents=documents)
-        return future
-
-    def _listen(self) -> None:
-        try:
-            while True:
-                number, vectors, actors = self._worker.receive()
-                self.embedder.in_flight = actors * _BATCHES_PER_ACTOR  # nodes come and go
-                self._waiting.pop(number).set_result(unpack(vectors))
-        except Exception as error:  # noqa: BLE001 - it is raised where the batches are awaited
-            with self._turn:
-                self._failure = error
-                for future in self._waiting.values():
-                    future.set_exception(error)
+def _parsed(address: object) -> tuple[str, int] | None:
+    """Its host and port, if it names them."""
+    if address in ("auto", "local"):
+        return None
+    if str(address).startswith("ray://"):
+        raise BadChoiceError(f"Ray Data does not work through ray:// addresses. {ADDRESS_CHOICES}")
+    named = _HOST_AND_PORT.fullmatch(address) if isinstance(address, str) else None
+    if not named or not 0 < int(named["port"]) < 2**16:
+        raise BadChoiceError(
+            f"{address!r:.60} is not the address of a Ray cluster. {ADDRESS_CHOICES}"
+        )
+    return named["host"].strip("[]"), int(named["port"])
 
 
-def _knock(address: str) -> None:
+def _knock(address: object, host_and_port: tuple[str, int]) -> None:
     """Ray itself would go on trying for minutes."""
-    if named := _HOST_AND_PORT.fullmatch(address):
-        try:
-            place = named["host"].strip("[]"), int(named["port"])
-            socket.create_connection(place, _ANSWER_SECONDS).close()
-        except (OSError, UnicodeError) as error:
-            cause = getattr(error, "strerror", None) or error
-            raise ClusterError(
-                f"Nothing answers at {address} ({cause}). {ADDRESS_CHOICES}"
-            ) from error
+    try:
+        socket.create_connection(host_and_port, _ANSWER_SECONDS).close()
+    except (OSError, UnicodeError) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise ClusterError(f"Nothing answers at {address} ({cause}). {ADDRESS_CHOICES}") from error

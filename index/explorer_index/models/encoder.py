@@ -1,21 +1,41 @@
 """The seam between a library and its model."""
 
-from collections.abc import Callable, Collection, Sequence
-from contextlib import closing
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import closing, suppress
 from copy import copy
 from functools import cache, lru_cache, partial
+from itertools import islice
 from pathlib import Path
 from typing import Any, Protocol
 
 from explorer_index.arrays import Floats
 from explorer_index.errors import ModelError, first_line
-from explorer_index.models.model_cache import ModelCard, cached_card, folder_revision
+from explorer_index.models.model_cache import CARD_FILE, CHECKED_FILE, ModelCard, cached_card
 from explorer_index.models.onnx_runner import OnnxRunner, load_tokenizer
 from explorer_index.models.preparation import PREPARATIONS, Document, Pieces
 from explorer_index.models.recipe import Recipe, new_recipe
-from explorer_index.progress import OnProgress
+from explorer_index.progress import OnProgress, Progress
+
+Texts = Iterator[tuple[bytes, Document]]  # each with a key that the caller chooses
+Batch = dict[bytes, Document]
+Embedded = tuple[Batch, Floats]
 
 _REMEMBERED_WORDS = 100_000
+# Of several lengths, so that padding and windows are tried too.
+_CHECK_DOCUMENTS = (
+    Document("Sparse attention lowers the cost of reading long documents", ""),
+    Document("", "Ferry logs give a century of tides, and show the sea rising 2 mm a year."),
+    Document(
+        "Frost in orchards",
+        " ".join(
+            f"In {year}, late frost and not summer drought explained most of the lost harvest, "
+            "and wind machines halved that loss where the ground sloped."
+            for year in range(2001, 2025)
+        ),
+    ),
+)
+# The int8 export is itself only held to 0.98, and on other texts.
+_MIN_COSINE = 0.97
 
 
 class Runner(Protocol):
@@ -48,8 +68,28 @@ class Encoder:
         texts = [prepare(document, self._pieces) for document in documents]
         return self._runner.embed(texts, self.recipe.document_prefix)
 
+    def encode_batch(self, batch: Batch) -> Embedded:
+        return batch, self.encode_documents(list(batch.values()))
+
+    def check_vectors(self) -> Floats:
+        """Those of a few fixed documents, to compare one runner with another."""
+        return self.encode_documents(_CHECK_DOCUMENTS)
+
     def close(self) -> None:
         self._runner.close()
+
+
+def batches(texts: Texts, size: int) -> Iterator[Batch]:
+    while batch := dict(islice(texts, size)):
+        yield batch
+
+
+def disagreement(actual: Floats, expected: Floats) -> str | None:
+    """What is wrong with another runner's `check_vectors`, if anything is."""
+    least = (actual * expected).sum(axis=1).min()
+    if least >= _MIN_COSINE:  # which NaN is not
+        return None
+    return f"its vectors differ from this machine's CPU's, with a cosine of {least:.3f}"
 
 
 def load_encoder(wanted: str | Recipe, progress: OnProgress) -> Encoder:
@@ -59,10 +99,15 @@ def load_encoder(wanted: str | Recipe, progress: OnProgress) -> Encoder:
     """
     if isinstance(wanted, Recipe):
         if wanted.preparation not in PREPARATIONS:
-            raise ModelError("A newer paper-explorer embedded this library. Upgrade to use it.")
+            raise ModelError(
+                "Another version of paper-explorer embedded this library. Upgrade to use it, or "
+                "run: paper-explorer rebuild --model MODEL"
+            )
         recipe, card = wanted, _exported(wanted.model, wanted.revision, progress)
     else:
-        revision = folder_revision(Path(wanted)) if Path(wanted).is_absolute() else None
+        from explorer_index.models.model_files import checked_revision
+
+        revision = checked_revision(Path(wanted), None) if Path(wanted).is_absolute() else None
         card = _exported(wanted, revision, progress)
         recipe = new_recipe(card.model, card.revision, card.prompts, card.max_tokens)
     if card.runtime == "torch":
@@ -89,8 +134,31 @@ def _pieces(tokenizer: Callable[[], Any]) -> Pieces:
 
 def _exported(model: str, revision: str | None, progress: OnProgress) -> ModelCard:
     if card := cached_card(model, revision):
+        if not (card.folder / CHECKED_FILE).exists():
+            _check_source(card)
         return card
     from explorer_index.models.worker_client import Worker
 
-    with closing(Worker(progress)) as worker:
-        return ModelCard(**worker.ask("export", model=model, revision=revision))
+    # Importing torch takes as long as the download, so each has a process, and a core.
+    with closing(Worker(progress)) as exporter, closing(Worker(progress)) as fetcher:
+        exporter.preload("explorer_index.models.worker.export")
+        folder, revision = fetcher.ask("fetch", model=model, revision=revision)
+        # In a new installation, this compiles what the exporter will come to next.
+        fetcher.preload("sympy", "onnxruntime.quantization")
+        progress(Progress("Preparing the model (once)", 0, 4))
+        return ModelCard(**exporter.ask("export", model=model, revision=revision, source=folder))
+
+
+def _check_source(card: ModelCard) -> None:
+    """A wrong export is not replaced in silence, since libraries hold the vectors that it made."""
+    from explorer_index.models.model_files import was_incomplete
+
+    made = (card.folder / CARD_FILE).stat().st_mtime
+    if not Path(card.model).is_absolute() and was_incomplete(card.model, card.revision, made):
+        raise ModelError(
+            f"The model {card.model} was prepared from an incomplete download, so its vectors "
+            f"may be wrong. Delete {card.folder}. Then, for each library that uses it, run: "
+            "paper-explorer rebuild --reembed"
+        )
+    with suppress(OSError):  # the cache may be read-only
+        (card.folder / CHECKED_FILE).touch()

@@ -9,7 +9,9 @@ from pathlib import Path
 GRAPH_FILE = "model.onnx"
 WEIGHTS_FILE = "weights.bin"
 TOKENIZER_FILE = "tokenizer.json"
-_CARD_FILE = "card.json"
+CARD_FILE = "card.json"
+# An empty file, beside an export whose source is known to have lacked nothing.
+CHECKED_FILE = "source-checked"
 
 
 @dataclass(frozen=True)
@@ -29,7 +31,7 @@ class ModelCard:
         return model_folder(self.model) / self.revision
 
     def write(self, folder: Path) -> None:
-        (folder / _CARD_FILE).write_text(json.dumps(asdict(self)), encoding="ascii")
+        (folder / CARD_FILE).write_text(json.dumps(asdict(self)), encoding="ascii")
 
 
 def cache_folder() -> Path:
@@ -47,7 +49,7 @@ def model_folder(model: str) -> Path:
 
 def cached_card(model: str, revision: str | None) -> ModelCard | None:
     """The card of a whole export of this revision, or of the newest one if none is asked for."""
-    paths = model_folder(model).glob(f"{revision or '[!.]*'}/{_CARD_FILE}")
+    paths = model_folder(model).glob(f"{revision or '[!.]*'}/{CARD_FILE}")
     try:
         newest = max(paths, key=lambda path: path.stat().st_mtime)
         card = ModelCard(**json.loads(newest.read_bytes()))
@@ -55,13 +57,3 @@ def cached_card(model: str, revision: str | None) -> ModelCard | None:
     except (OSError, ValueError, TypeError):
         return None
     return card if whole else None
-
-
-def folder_revision(folder: Path) -> str:
-    """A local model has no commit, so its files' digest stands for one."""
-    digest = hashlib.sha256()
-    for path in sorted(folder.rglob("*")):
-        if path.suffix in {".json", ".safetensors", ".txt", ".model"} and path.is_file():
-            with path.open("rb") as file:
-                digest.update(hashlib.file_digest(file, "sha256").digest())
-    return digest.hexdigest()[:40]

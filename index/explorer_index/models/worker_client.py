@@ -33,23 +33,31 @@ class Worker:
     """A worker process, started when it is needed. It ends with its input, so with its parent."""
 
     def __init__(
-        self, progress: OnProgress, if_lost: type[Exception] = ModelUnavailableError
+        self,
+        progress: OnProgress,
+        if_lost: type[Exception] = ModelUnavailableError,
+        settings: dict[str, str] | None = None,
     ) -> None:
         self._progress, self._if_lost = progress, if_lost
+        self._settings = (settings or {}) | NO_TELEMETRY
         self._turn = threading.Lock()
         self._stop: weakref.finalize[..., Worker] | None = None
 
     def ask(self, job: str, **arguments: object) -> Any:
         """Run one job, passing its progress on, and return its result."""
         with self._turn:
-            if not (self._stop and self._stop.alive):
-                self._start()
+            self._start()
             try:
                 self.send(job=job, **arguments)
                 return self.receive()
             except BaseException:
                 self.close()  # or an interrupted job's result would answer the next job
                 raise
+
+    def preload(self, *modules: str) -> None:
+        """Have it import these, without waiting for that."""
+        self._start()
+        self.send(preload=modules)
 
     def send(self, **message: object) -> None:
         assert self._process.stdin is not None
@@ -79,9 +87,11 @@ class Worker:
             self._stop()
 
     def _start(self) -> None:
+        if self._stop and self._stop.alive:
+            return
         self._log = tempfile.TemporaryFile()  # noqa: SIM115 - closed with the process
         search_path = [os.environ.get("PYTHONPATH"), str(Path(__file__).parents[2])]
-        settings = NO_TELEMETRY | {"PYTHONPATH": os.pathsep.join(filter(None, search_path))}
+        settings = self._settings | {"PYTHONPATH": os.pathsep.join(filter(None, search_path))}
         self._process = subprocess.Popen(
             # -P keeps the user's own files, in the working folder, from shadowing a package.
             [sys.executable, "-P", "-m", "explorer_index.models.worker"],

@@ -1,28 +1,34 @@
 """Answers the jobs that `worker_client` sends. Each imports what is slow only when it runs."""
 
+import gc
 import signal
 from dataclasses import asdict
 from functools import cache
+from importlib import import_module
+from pathlib import Path
 from typing import Any
 
 from explorer_index.models.encoder import Runner
-from explorer_index.models.messages import EXPLAINED, pack
+from explorer_index.models.messages import EXPLAINED, Parent, pack
 from explorer_index.models.recipe import Recipe
 from explorer_index.models.worker.download import fetch, source_of
-from explorer_index.models.worker.parent import Parent
-from explorer_index.progress import Progress
+from explorer_index.models.worker.late_imports import postpone_training_imports
 
 signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to deal with
+gc.set_threshold(200_000)  # importing torch makes a million objects, and next to no garbage
+postpone_training_imports()
 _parent = Parent()
 
 
-def _export(model: str, revision: str | None) -> dict[str, Any]:
-    # Fetching comes before the slow import of torch, so that it can fail quickly.
+def _fetch(model: str, revision: str | None) -> tuple[str, str]:
     folder, revision = fetch(model, revision, _parent.step)
-    _parent.step(Progress("Preparing the model (once)", 0, 4))
+    return str(folder), revision
+
+
+def _export(model: str, revision: str, source: str) -> dict[str, Any]:
     from explorer_index.models.worker.export import export
 
-    return asdict(export(model, revision, folder, _parent.step))
+    return asdict(export(model, revision, Path(source), _parent.step))
 
 
 def _embed(recipe: dict[str, Any], gpu: str | None, texts: list[str], prefix: str) -> str:
@@ -32,32 +38,33 @@ def _embed(recipe: dict[str, Any], gpu: str | None, texts: list[str], prefix: st
 @cache
 def _runner(recipe: Recipe, gpu: str | None) -> Runner:
     folder = source_of(recipe, _parent.step)
-    from explorer_index.models.worker.gpu import torch_runner
+    from explorer_index.models.worker.torch_runners import torch_runner
 
     return torch_runner(recipe, folder, gpu)
 
 
 def _require(gpu: str) -> None:
-    from explorer_index.models.worker.gpu import require
+    from explorer_index.models.worker.torch_runners import require
 
     require(gpu)
 
 
 def _connect(address: str) -> bool:
-    from explorer_index.models.worker.ray_connection import connect, count
+    from explorer_index.models.worker.ray_driver import connect, count
 
     connect(address, _parent)
     return count("GPU") > 0
 
 
 def _distribute(address: str, recipe: dict[str, Any], gpu: str | None, expected: str) -> None:
-    _connect(address)
-    from explorer_index.models.worker.ray_job import RayJob
+    from explorer_index.models.worker.ray_driver import RayJob, connect
 
+    connect(address, _parent)
     RayJob(_parent, Recipe(**recipe), gpu, expected).run()
 
 
 _JOBS: dict[str, Any] = {
+    "fetch": _fetch,
     "export": _export,
     "embed": _embed,
     "require": _require,
@@ -66,7 +73,10 @@ _JOBS: dict[str, Any] = {
 }
 
 for request in _parent.messages():
+    for module in request.get("preload", []):
+        import_module(module)
     try:
-        _parent.send(result=_JOBS[request.pop("job")](**request))
+        if job := request.pop("job", None):
+            _parent.send(result=_JOBS[job](**request))
     except EXPLAINED as error:
         _parent.fail(error)

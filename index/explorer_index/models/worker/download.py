@@ -1,47 +1,39 @@
 """Gets a model's files onto this machine."""
 
+import errno
 import os
 import re
-from collections.abc import Iterator
-from fnmatch import fnmatch
-from json import JSONDecodeError
 from pathlib import Path
 from typing import Any
 from urllib.request import getproxies
 
 from explorer_index.errors import ModelError, ModelUnavailableError, first_line
-from explorer_index.models.model_cache import folder_revision
+from explorer_index.models.model_files import (
+    UNWANTED,
+    WANTED,
+    checked_revision,
+    missing_from_snapshot,
+    snapshots,
+)
 from explorer_index.models.recipe import MODEL_CHOICES, Recipe
 from explorer_index.progress import OnProgress, Progress
 
 _ANSWER_SECONDS = 5
-# Settings, vocabularies and safetensors: no pickles, no code, no copies for other runtimes.
-_WANTED = ["*.json", "*.safetensors", "*.txt", "*.model"]
-_UNWANTED = ["onnx/*", "openvino/*"]
+_DISK_FAULTS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS, errno.EACCES, errno.ENOTDIR)
 
 
 def fetch(model: str, revision: str | None, progress: OnProgress) -> tuple[Path, str]:
-    """The folder that holds a model, and its revision."""
+    """The folder that holds the whole of a model, and its revision."""
     if Path(model).is_absolute():
-        return Path(model), _local_revision(Path(model), revision)
-
-    from httpx2 import HTTPError
-    from huggingface_hub.errors import HfHubHTTPError
-
+        return Path(model), checked_revision(Path(model), revision)
     try:
-        folder = _download(model, revision, progress)
-    except (HTTPError, OSError, JSONDecodeError) as error:  # a login page is no JSON
+        folder = _download(model, _listed_revision(model, revision), progress)
+    except Exception as error:  # the hub's downloader in Rust has no narrower class
         if kept := _already_downloaded(model, revision):
             return kept, kept.name
-        if isinstance(error, HfHubHTTPError) and error.response.status_code in (401, 403, 404):
-            raise ModelError(
-                f"{_route()} has no model {model!r}, or keeps it private. {MODEL_CHOICES}"
-            ) from error
-        cause = _without_passwords(first_line(error))
-        raise ModelUnavailableError(
-            f"Could not download the model {model} from {_route()}: {cause}. Connect to the "
-            "internet, or set HF_ENDPOINT to a mirror or HTTPS_PROXY to a proxy."
-        ) from error
+        if isinstance(error, ModelError):
+            raise
+        raise ModelUnavailableError(_why_it_failed(model, revision, error)) from error
     return folder, folder.name
 
 
@@ -53,41 +45,36 @@ def source_of(recipe: Recipe, progress: OnProgress) -> Path:
     return kept or fetch(recipe.model, recipe.revision, progress)[0]
 
 
-def model_files(folder: Path) -> Iterator[Path]:
-    """What it takes to load the model in this folder."""
-    for path in folder.rglob("*"):
-        name = path.relative_to(folder).as_posix()
-        is_wanted = any(fnmatch(name, pattern) for pattern in _WANTED)
-        if is_wanted and path.is_file() and not any(fnmatch(name, other) for other in _UNWANTED):
-            yield path
+def _already_downloaded(model: str, revision: str | None) -> Path | None:
+    kept = snapshots(model, revision)
+    return next((folder for folder in kept if not missing_from_snapshot(model, folder)), None)
 
 
-def _local_revision(folder: Path, expected: str | None) -> str:
-    if not any(folder.rglob("*.safetensors")):
+def _listed_revision(model: str, revision: str | None) -> str | None:
+    """One short question first: the download itself would retry for minutes."""
+    from huggingface_hub import model_info
+    from huggingface_hub.errors import HfHubHTTPError
+
+    try:
+        listing = model_info(model, revision=revision, timeout=_ANSWER_SECONDS)
+    except HfHubHTTPError as error:
+        if error.response.status_code not in (401, 403, 404):
+            raise
         raise ModelError(
-            f"{folder} holds no model in the safetensors format. Put the model there, "
-            "or choose another with: paper-explorer rebuild --model MODEL"
-        )
-    revision = folder_revision(folder)
-    if expected not in (None, revision):
-        raise ModelError(
-            f"The model in {folder} has changed since it embedded this library. "
-            f'Run: paper-explorer rebuild --model "{folder}"'
-        )
-    return revision
-
-
-def _download(model: str, revision: str | None, progress: OnProgress) -> Path:
-    from huggingface_hub import model_info, snapshot_download
-    from huggingface_hub.utils.tqdm import tqdm
-
-    # One short question first: the download itself would retry for minutes.
-    listing = model_info(model, revision=revision, timeout=_ANSWER_SECONDS)
-    if not any(fnmatch(file.rfilename, "*.safetensors") for file in listing.siblings or []):
+            f"{_route()} has no model {model!r}, or keeps it private. {MODEL_CHOICES}"
+        ) from error
+    if not any(file.rfilename.endswith(".safetensors") for file in listing.siblings or []):
         raise ModelError(
             f"{model} has no weights in the safetensors format, and pickled ones can run code. "
             "Save it to a folder with sentence-transformers, and give that folder to --model."
         )
+    return listing.sha
+
+
+def _download(model: str, revision: str | None, progress: OnProgress) -> Path:
+    from huggingface_hub import snapshot_download
+    from huggingface_hub.errors import GatedRepoError
+    from huggingface_hub.utils.tqdm import tqdm
 
     class Reporting(tqdm):
         megabytes = 0  # shared: the hub draws two bars for the same bytes
@@ -98,30 +85,48 @@ def _download(model: str, revision: str | None, progress: OnProgress) -> Path:
         def display(self, *arguments: Any, **options: Any) -> None:
             if self.unit == "B" and self.total and self.n // 1e6 > Reporting.megabytes:
                 Reporting.megabytes = int(self.n // 1e6)
-                progress(
-                    Progress(
-                        "Downloading the model (MB)", Reporting.megabytes, int(self.total // 1e6)
-                    )
-                )
+                total = int(self.total // 1e6)
+                progress(Progress("Downloading the model (MB)", Reporting.megabytes, total))
 
-    return Path(
-        snapshot_download(
+    try:
+        folder = snapshot_download(
             model,
-            revision=listing.sha,
-            allow_patterns=_WANTED,
-            ignore_patterns=_UNWANTED,
+            revision=revision,
+            allow_patterns=WANTED,
+            ignore_patterns=UNWANTED,
             tqdm_class=Reporting,
         )
-    )
+    except GatedRepoError as error:
+        raise ModelError(
+            f"{model} is gated. Accept its terms at {_route()}, and set HF_TOKEN to your token."
+        ) from error
+    # If the hub falls silent before it has listed the files, this is whatever the cache had.
+    if missing_from_snapshot(model, Path(folder)):
+        raise ConnectionError("some of its files did not arrive")
+    return Path(folder)
 
 
-def _already_downloaded(model: str, revision: str | None) -> Path | None:
-    """The model in Hugging Face's own cache, where another program may have left it."""
+def _why_it_failed(model: str, revision: str | None, error: Exception) -> str:
+    """It is the network's fault, unless it is the disk's."""
+    from httpx2 import HTTPError
     from huggingface_hub.constants import HF_HUB_CACHE
 
-    snapshots = Path(HF_HUB_CACHE, f"models--{model.replace('/', '--')}", "snapshots")
-    weights = snapshots.glob(f"{revision or '*'}/*.safetensors")
-    return max((path.parent for path in weights), key=os.path.getmtime, default=None)
+    for fault in map(os.strerror, _DISK_FAULTS):  # errors from Rust have these words, but no errno
+        if fault in str(error) and not isinstance(error, HTTPError):
+            return (
+                f"Could not save the model {model} in {HF_HUB_CACHE}: {fault}. Check that the "
+                "disk has free space and can be written to, or set HF_HOME to another folder."
+            )
+    partial = "".join(
+        f" The copy in {folder} lacks {', '.join(missing_from_snapshot(model, folder))}."
+        for folder in snapshots(model, revision)[:1]
+    )
+    # A signed link is long, and is as good as a password.
+    cause = re.sub(r"(://[^\s?]+)\?[^\s']+", r"\1", _without_passwords(first_line(error)))
+    return (
+        f"Could not download the model {model} from {_route()}: {cause}.{partial} Check the "
+        "network connection, or set HF_ENDPOINT to a mirror or HTTPS_PROXY to a proxy."
+    )
 
 
 def _route() -> str:

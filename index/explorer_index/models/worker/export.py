@@ -6,9 +6,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+import torch
 from filelock import FileLock
+from transformers import AttentionInterface
 
 from explorer_index.models.model_cache import (
+    CHECKED_FILE,
     GRAPH_FILE,
     TOKENIZER_FILE,
     WEIGHTS_FILE,
@@ -16,10 +19,9 @@ from explorer_index.models.model_cache import (
     cached_card,
     model_folder,
 )
-from explorer_index.models.onnx_runner import OnnxRunner
+from explorer_index.models.onnx_runner import OnnxRunner, quiet_onnxruntime
 from explorer_index.models.recipe import prefixes
-from explorer_index.models.worker import graph
-from explorer_index.models.worker.reference import Reference
+from explorer_index.models.worker.torch_runners import Reference
 from explorer_index.models.writing_systems import readable_scripts
 from explorer_index.progress import OnProgress, Progress
 
@@ -41,6 +43,7 @@ def export(model: str, revision: str, source: Path, progress: OnProgress) -> Mod
     def reached(step: int) -> None:
         progress(Progress("Preparing the model (once)", step, 4))
 
+    torch.set_num_threads(1)  # on texts this short, more threads only wait for each other
     home = model_folder(model)
     home.mkdir(parents=True, exist_ok=True)
     with FileLock(home / ".lock"):
@@ -59,6 +62,7 @@ def export(model: str, revision: str, source: Path, progress: OnProgress) -> Mod
             model, revision, reference.prompts, reference.max_tokens, scripts, runtime, sizes
         )
         card.write(staging)
+        (staging / CHECKED_FILE).touch()
         shutil.rmtree(card.folder, ignore_errors=True)
         staging.rename(card.folder)
     reached(4)
@@ -78,12 +82,12 @@ def _fastest_faithful_runtime(
         ids = _save_tokenizer(reference.model, folder).encode(_CHECK_TEXTS[0]).ids
         with TemporaryDirectory(dir=folder) as scratch:
             graphs = {runtime: Path(scratch, f"{runtime}.onnx") for runtime in ("int8", "fp32")}
-            graph.trace(reference.model, ids, graphs["fp32"])
+            _trace(reference.model, ids, graphs["fp32"])
             reached(2)
-            graph.quantise(graphs["fp32"], graphs["int8"])
+            _quantise(graphs["fp32"], graphs["int8"])
             reached(3)
             for runtime, source in graphs.items():
-                graph.optimise(source, folder)
+                _optimise(source, folder)
                 if matches():
                     return runtime
     except (OSError, MemoryError):
@@ -109,3 +113,85 @@ def _vocabulary(tokenizer: Any) -> list[str]:
     if not hasattr(tokenizer, "decode_batch"):
         return list(tokenizer.get_vocab())
     return list(tokenizer.decode_batch([[number] for number in tokenizer.get_vocab().values()]))
+
+
+class _TokensToVector(torch.nn.Module):  # type: ignore[misc]
+    """The whole model with its pooling, for one unpadded text."""
+
+    def __init__(self, model: Any) -> None:
+        super().__init__()
+        self.model = model
+
+    def forward(self, ids: Any) -> Any:
+        features = {"input_ids": ids, "attention_mask": torch.ones_like(ids)}
+        return self.model(features)["sentence_embedding"]
+
+
+class _FusedAttention(torch.autograd.Function):  # type: ignore[misc]
+    """Attention as one of onnxruntime's operators. Each argument is (text, token, head × width)."""
+
+    @staticmethod
+    def forward(_: Any, query: Any, key: Any, value: Any, heads: int, scale: float) -> Any:
+        return value.clone()  # tracing needs only the shape
+
+    @staticmethod
+    def symbolic(graph: Any, query: Any, key: Any, value: Any, heads: int, scale: float) -> Any:
+        name = "com.microsoft::MultiHeadAttention"
+        return graph.op(name, query, key, value, num_heads_i=heads, scale_f=scale).setType(
+            value.type()
+        )
+
+
+def _attend(
+    _layer: Any, query: Any, key: Any, value: Any, _mask: Any, scaling: float, **_: Any
+) -> tuple[Any, None]:
+    heads, width = int(query.shape[1]), int(query.shape[3])
+    joined = (part.transpose(1, 2).reshape(1, -1, heads * width) for part in (query, key, value))
+    return _FusedAttention.apply(*joined, heads, scaling), None
+
+
+def _trace(model: Any, ids: list[int], target: Path) -> None:
+    """This spoils the model for any other use."""
+    transformer = model.transformers_model
+    # In BERT every token sees every other, so no mask is needed. Others have windows or biases.
+    if transformer is not None and transformer.config.model_type == "bert":
+        AttentionInterface.register("fused", _attend)
+        transformer.set_attn_implementation("fused")
+    with torch.no_grad():
+        torch.onnx.export(
+            _TokensToVector(model).eval(),
+            (torch.tensor([ids]),),
+            str(target),
+            input_names=["ids"],
+            dynamic_axes={"ids": {1: "tokens"}},
+            dynamo=False,
+            opset_version=17,
+        )
+
+
+def _quantise(source: Path, target: Path) -> None:
+    from onnxruntime.quantization import QuantType, quantize_dynamic
+
+    # reduce_range: without it, sums overflow on processors that lack VNNI. It costs no speed on
+    # those that have it, so one export serves every machine that shares a home folder.
+    quantize_dynamic(
+        source, target, weight_type=QuantType.QInt8, per_channel=True, reduce_range=True
+    )
+
+
+def _optimise(source: Path, folder: Path) -> None:
+    """Do once what onnxruntime would do at every load, and set the weights apart to be mapped."""
+    onnxruntime = quiet_onnxruntime()
+    options = onnxruntime.SessionOptions()
+    # The level above this one would lay the graph out for this processor alone.
+    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_EXTENDED
+    options.optimized_model_filepath = str(folder / GRAPH_FILE)
+    options.add_session_config_entry(
+        "session.optimized_model_external_initializers_file_name", WEIGHTS_FILE
+    )
+    onnxruntime.InferenceSession(
+        source,
+        options,
+        providers=["CPUExecutionProvider"],
+        disabled_optimizers=["SkipLayerNormFusion"],  # slower than the two operators it joins
+    )

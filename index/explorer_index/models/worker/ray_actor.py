@@ -11,13 +11,13 @@ from typing import Any
 import ray
 
 from explorer_index.errors import ClusterError, DeviceError, ModelError, first_line
-from explorer_index.models.devices import CHECK_DOCUMENTS, disagreement
-from explorer_index.models.encoder import Encoder, load_encoder
+from explorer_index.models.encoder import Encoder, disagreement, load_encoder
 from explorer_index.models.messages import EXPLAINED, pack, pack_error, unpack
 from explorer_index.models.model_cache import cache_folder, cached_card
+from explorer_index.models.model_files import model_files
 from explorer_index.models.preparation import Document
 from explorer_index.models.recipe import Recipe
-from explorer_index.models.worker.download import model_files, source_of
+from explorer_index.models.worker.download import source_of
 from explorer_index.progress import OnProgress
 
 _SOURCE = "source"
@@ -84,10 +84,10 @@ def _checked_encoder(shipment: Shipment) -> Encoder:
         os.environ["PAPER_EXPLORER_CACHE"] = folder
         encoder = load_encoder(shipment.recipe, lambda *_: None)
         if (source := Path(folder, _SOURCE)).exists():
-            from explorer_index.models.worker.gpu import torch_runner
+            from explorer_index.models.worker.torch_runners import torch_runner
 
             encoder = encoder.with_runner(torch_runner(shipment.recipe, source, shipment.gpu))
-        actual = encoder.encode_documents(CHECK_DOCUMENTS)
+        actual = encoder.check_vectors()
     if fault := disagreement(actual, unpack(shipment.expected)):
         raise ModelError(fault)
     return encoder

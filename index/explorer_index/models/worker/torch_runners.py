@@ -1,4 +1,4 @@
-"""sentence-transformers on a GPU: half precision, and batches of texts that are alike in length."""
+"""sentence-transformers itself: the definition of every model's vectors, and the way to a GPU."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -7,17 +7,64 @@ from typing import Any, ClassVar
 
 import numpy as np
 import torch
+from sentence_transformers import SentenceTransformer
 
 from explorer_index.arrays import Floats, normalised
-from explorer_index.errors import DeviceError, first_line
+from explorer_index.errors import DeviceError, ModelError, first_line
 from explorer_index.models.preparation import windows
-from explorer_index.models.recipe import Recipe
-from explorer_index.models.worker.reference import Reference, mean_of_windows
+from explorer_index.models.recipe import MAX_TOKENS, MODEL_CHOICES, Recipe
 
 _LARGEST_BATCH = 128
 
 
+class Reference:
+    loading: ClassVar[dict[str, Any]] = {
+        "attn_implementation": "eager",  # the only kind that exports
+        "dtype": torch.float32,  # some models load as bf16, which is slow on a CPU
+    }
+
+    def __init__(self, name: str, folder: Path, token_limit: int | None = None) -> None:
+        try:
+            self.model = SentenceTransformer(
+                str(folder),
+                device="cpu",
+                local_files_only=True,
+                trust_remote_code=False,
+                model_kwargs=self.loading | {"use_safetensors": True},
+            ).eval()
+        except Exception as error:
+            raise ModelError(
+                f"sentence-transformers cannot load {name}: {first_line(error)}. {MODEL_CHOICES}"
+            ) from error
+        self.max_tokens = int(min(self.model.max_seq_length or MAX_TOKENS, MAX_TOKENS))
+        if token_limit and token_limit > self.max_tokens:
+            self.model.max_seq_length = token_limit
+        self._token_limit = token_limit or self.max_tokens
+
+    @property
+    def prompts(self) -> dict[str, str]:
+        named = {name: text for name, text in self.model.prompts.items() if text}
+        default = named.get(self.model.default_prompt_name)
+        return ({"query": default, "document": default} if default else {}) | named
+
+    def embed(self, texts: Sequence[str], prefix: str) -> Floats:
+        parts = [windows(text, lambda part: self._fits(prefix + part)) for text in texts]
+        flat = [part for text in parts for part in text]
+        vectors = normalised(self.model.encode(flat, prompt=prefix, show_progress_bar=False))
+        return _mean_of_windows(vectors, [len(text) for text in parts])
+
+    def close(self) -> None:
+        """The model goes with its process."""
+
+    def _fits(self, text: str) -> bool:
+        # The model cuts what it tokenizes, so a text that reaches the limit has been cut.
+        ids = self.model.preprocess([text]).get("input_ids")
+        return ids is None or bool(ids.numel() < self._token_limit)
+
+
 class GpuRunner(Reference):
+    """Half precision, and batches of texts that are alike in length."""
+
     loading: ClassVar[dict[str, Any]] = {"dtype": torch.float32}  # with the quickest attention
 
     def __init__(self, recipe: Recipe, folder: Path, gpu: str) -> None:
@@ -60,7 +107,7 @@ class GpuRunner(Reference):
                 )
             )
         vectors = normalised(torch.cat(batches).float().cpu().numpy())
-        return mean_of_windows(vectors, counts)[np.argsort(order)]
+        return _mean_of_windows(vectors, counts)[np.argsort(order)]
 
     def _windows(self, texts: Sequence[str], prefix: str) -> list[list[str]]:
         def fit(parts: Sequence[str]) -> list[bool]:
@@ -103,3 +150,8 @@ def _blaming(gpu: str) -> Iterator[None]:
         yield
     except Exception as error:  # a driver, a card or a missing kernel can raise anything
         raise DeviceError(f"Cannot embed on {gpu}: {first_line(error)}.") from error
+
+
+def _mean_of_windows(vectors: Floats, counts: Sequence[int]) -> Floats:
+    """One vector a text, from those of its windows. `counts` says how many each text has."""
+    return normalised(np.add.reduceat(vectors, np.cumsum([0, *counts[:-1]])))

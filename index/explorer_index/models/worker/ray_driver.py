@@ -1,4 +1,4 @@
-"""Streams the parent's batches through Ray Data: a queue, a pool of actors, and back."""
+"""Joins or starts Ray, and streams the parent's batches through it: a queue, actors, and back."""
 
 import json
 import os
@@ -7,7 +7,9 @@ import time
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
+from pathlib import Path
 from typing import Any
+from unittest.mock import patch
 
 import pyarrow
 import ray
@@ -17,19 +19,68 @@ from ray.exceptions import RayError
 from ray.util.queue import Queue
 
 from explorer_index.errors import ClusterError
-from explorer_index.models.messages import EXPLAINED, unpack_error
+from explorer_index.models.cluster import ADDRESS_CHOICES
+from explorer_index.models.messages import EXPLAINED, Parent, unpack_error
 from explorer_index.models.recipe import Recipe
-from explorer_index.models.worker.parent import Parent
 from explorer_index.models.worker.ray_actor import Embed, Shipment
-from explorer_index.models.worker.ray_connection import count
+from explorer_index.models.worker_client import NO_TELEMETRY
 from explorer_index.progress import Progress
 
+_ANSWER_SECONDS = 60
 # One prepares texts while the other has the card.
 _ACTORS_PER_GPU = 2
 _FRUITLESS_STARTS = 3
 _WATCH_SECONDS = 10
 # Ray Data keeps statistics of every batch for as long as a pipeline runs.
 _BATCHES_PER_PIPELINE = 20_000
+
+
+def connect(address: str, parent: Parent) -> None:
+    if ray.is_initialized():
+        return
+    not_found = ClusterError(
+        f"No Ray cluster was found at {address}, or this machine has not joined it (ray start "
+        f"--address HOST:PORT). {ADDRESS_CHOICES}"
+    )
+
+    def give_up() -> None:
+        parent.fail(not_found)
+        os._exit(1)
+
+    impatience = threading.Timer(_ANSWER_SECONDS, give_up)
+    if address != "local":
+        impatience.start()
+    try:
+        _init(address)
+    except Exception as error:
+        if type(error) is ConnectionError:
+            raise not_found from error
+        # Of another version or a missing token, Ray's own words name the fix.
+        cause = " ".join(str(error).split())
+        raise ClusterError(f"Cannot join Ray at {address}. {cause}") from error
+    finally:
+        impatience.cancel()
+
+
+def _init(address: str) -> None:
+    """A Ray that is started here asks no cloud's metadata address.
+
+    Its "API server" would, even with the dashboard and usage statistics off, and no option leaves
+    that out. So would its look at any device that it takes for a TPU.
+    """
+    with patch("ray._private.node.Node.start_api_server"):
+        ray.init(
+            address,
+            resources={"TPU": 0} if address == "local" else None,
+            log_to_driver=False,
+            # The nodes run this very code, whichever version they have installed.
+            runtime_env={"py_modules": [str(Path(__file__).parents[2])], "env_vars": NO_TELEMETRY},
+        )
+
+
+def count(resource: str) -> int:
+    """How many of "CPU" or "GPU" the cluster has now."""
+    return int(ray.cluster_resources().get(resource, 0))
 
 
 class RayJob:
