@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
@@ -12,6 +12,7 @@ from explorer.index.snapshot import Snapshot
 from explorer.paper import Paper
 from explorer.results import Explanation, Hit
 from explorer.search.question import Question
+from explorer.search.scope import as_rows
 from explorer.search.scoring import Ranked
 from explorer.search.words import document_words
 from explorer.store.database import Database
@@ -89,6 +90,7 @@ def shared_out(
 
 def hits_of(snapshot: Snapshot, candidates: Sequence[Candidate], explain: bool) -> list[Hit]:
     papers = papers_at(snapshot.db, (candidate.row for candidate in candidates))
+    terms = _term_scores(snapshot, candidates) if explain else {}
     return [
         Hit(
             paper := papers[one.row],
@@ -98,7 +100,7 @@ def hits_of(snapshot: Snapshot, candidates: Sequence[Candidate], explain: bool) 
             because=(one.because.id or one.because.label) if one.because else None,
             because_title=one.because.label if one.because else None,
             interest=one.question.interest,
-            explanation=_explained(snapshot, one, paper) if explain else None,
+            explanation=_explained(one, paper, terms[one.row]) if explain else None,
             _weights=one.question.words.weights,
         )
         for one in candidates
@@ -130,15 +132,25 @@ def _accepted(counts: Mapping[str, int]) -> float:
     return accepted / sum(counts.values())
 
 
-def _explained(snapshot: Snapshot, candidate: Candidate, paper: Paper) -> Explanation:
-    index, row = snapshot.keywords, np.array([candidate.row])
-    scores: dict[str, float] = {}
-    if words_part := candidate.parts.get("words"):
-        for term, boost in candidate.question.words.boosts.items():
-            found = float(index.scores(index.matcher({term: boost}), row)[0])
-            scores[term[1]] = scores.get(term[1], 0) + found
-        scale = words_part / sum(scores.values())
-        scores = {term: found * scale for term, found in scores.items() if found}
+def _term_scores(
+    snapshot: Snapshot, candidates: Sequence[Candidate]
+) -> dict[int, dict[str, float]]:
+    """For each row, the BM25 of each term, which is looked up once for all of a question's rows."""
+    index = snapshot.keywords
+    scores: dict[int, dict[str, float]] = {one.row: defaultdict(float) for one in candidates}
+    matched = [one for one in candidates if one.parts.get("words")]
+    for question in {one.question for one in matched}:
+        rows = [one.row for one in matched if one.question is question]
+        for term, boost in question.words.boosts.items():
+            found = index.scores(index.matcher({term: boost}), as_rows(rows))
+            for place in found.nonzero()[0]:
+                scores[rows[place]][term[1]] += float(found[place])
+    return scores
+
+
+def _explained(candidate: Candidate, paper: Paper, bm25: Mapping[str, float]) -> Explanation:
+    total = sum(bm25.values())
+    scores = {term: found * candidate.parts["words"] / total for term, found in bm25.items()}
     heaviest = sorted(scores, key=lambda term: -scores[term])[:_MOST_EXPLAINED_TERMS]
     text = f"{paper.title}. {paper.abstract}"
     return Explanation(

@@ -22,7 +22,7 @@ from explorer_index.models.writing_systems import main_script
 _BATCH = 64
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Question:
     words: Words
     vector: Floats | None  # what to search by; None if the model has not read it

@@ -39,7 +39,7 @@ def test_the_limit_may_be_the_whole_library(library):
 def test_the_passage_is_the_matching_sentence_with_its_words_marked(shelf):
     hit = shelf.search("copper strip")[0]
     assert hit.passage == "Copper strips slow both."
-    assert [hit.passage[start:end] for start, end in hit._marks] == ["Copper strips"]
+    assert [hit.passage[start:end] for start, end in hit.highlights] == ["Copper strips"]
     assert shelf.search("copper strip")[-1].passage == ""
 
 
