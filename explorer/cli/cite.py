@@ -83,7 +83,7 @@ def cite(
 
 def _was_read(found: "Citations", file: str) -> bool:
     with suppress(OSError):
-        return any(path.samefile(file) for path in found._files)
+        return any(path.samefile(file) for path in found.files_read)
     return False
 
 
@@ -133,20 +133,20 @@ def _draw_rule(page: Page, heading: str) -> None:
 def _draw_missing(page: Page, hit: "Missing", lead: str) -> None:
     indent, (best, *others) = " " * len(lead), hit.passages
     draw_hit(page, hit, lead)
-    if hit._is_named:
+    if hit.is_named:
         page.paragraph("The draft uses its name.", indent, "yellow")
     if hit.key:
         page.paragraph(f"Already in your bibliography, as {hit.key}.", indent, "yellow")
-    _draw_quoted(page, f"For {best._place}: “{best.text}”", indent)
+    _draw_quoted(page, f"For {best.place}: “{best.text}”", indent)
     if others:
-        places = "; ".join(str(passage._place) for passage in others[:_MOST_PLACES])
+        places = "; ".join(str(passage.place) for passage in others[:_MOST_PLACES])
         more = f"; and {len(others) - _MOST_PLACES} more" if len(others) > _MOST_PLACES else ""
         page.paragraph(f"Also for {places}{more}.", indent, "dim")
     page.line()
 
 
 def _draw_passage(page: Page, passage: "Passage", introduced: set[str]) -> None:
-    page.line(page.styled(safe(str(passage._place)), "bold"))
+    page.line(page.styled(safe(str(passage.place)), "bold"))
     _draw_quoted(page, passage.text, "  ")
     # A whole title and why it matches are worth the room for the best uncited paper, once.
     best = next((hit for hit in passage.results if not hit.cited), None)

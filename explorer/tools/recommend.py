@@ -92,7 +92,7 @@ def _entries(snapshot: Snapshot, source: sources.Source, notes: list[str]) -> li
         if not papers:
             raise
         notes.append(f"{error} The entries before that were used.")
-    first_loss = f" At {lost[0]._place}: {lost[0].reason}." if lost else ""
+    first_loss = f" At {lost[0].place}: {lost[0].reason}." if lost else ""
     if not papers:
         raise SourceError(f"{source.name} gave no papers to go by.{first_loss}")
     if lost:

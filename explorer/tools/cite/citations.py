@@ -14,7 +14,7 @@ from explorer.tools.cite.draft import Place
 class Suggestion(Hit):
     cited: bool  # anywhere in the draft, in any version
     key: str | None  # its cite key, if the bibliography has it
-    _is_named: bool = field(repr=False)  # the passage uses the name that the paper coined
+    is_named: bool = field(repr=False)  # the passage uses the name that the paper coined
 
     def to_dict(self) -> dict[str, Any]:
         return super().to_dict() | {"cited": self.cited, "key": self.key}
@@ -29,12 +29,12 @@ class Passage:
     results: list[Suggestion]  # empty if nothing is close
 
     @property
-    def _place(self) -> Place:
+    def place(self) -> Place:
         return Place(self.line, self.file, self.page)
 
     def to_dict(self) -> dict[str, Any]:
         results = [hit.to_dict() for hit in self.results]
-        return {"text": self.text, **self._place._asdict(), "results": results}
+        return {"text": self.text, **self.place._asdict(), "results": results}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,7 +44,7 @@ class Missing(Suggestion):
     passages: list[Passage]  # the best match first
 
     def to_dict(self) -> dict[str, Any]:
-        places = [{"text": one.text, **one._place._asdict()} for one in self.passages]
+        places = [{"text": one.text, **one.place._asdict()} for one in self.passages]
         return super().to_dict() | {"passages": places}
 
 
@@ -54,7 +54,7 @@ class Citations:
     passages: list[Passage]
     notes: list[str]
     _keys_in_use: list[str] = field(repr=False)  # a new entry must not take one of these
-    _files: list[Path] = field(repr=False)  # the draft, its inputs and its bibliographies
+    files_read: list[Path] = field(repr=False)  # the draft, its inputs and its bibliographies
 
     def to_bibtex(self) -> str:
         """Entries for the missing papers that the bibliography lacks, ready to append to it."""
@@ -67,7 +67,7 @@ class Citations:
     def to_dicts(self) -> list[dict[str, Any]]:
         """One dict a suggestion, with its passage's text and place, ready for a data frame."""
         return [
-            {"text": passage.text, **passage._place._asdict(), **hit.to_dict()}
+            {"text": passage.text, **passage.place._asdict(), **hit.to_dict()}
             for passage in self.passages
             for hit in passage.results
         ]

@@ -1,51 +1,118 @@
-"""Which of the library's papers a draft already cites."""
+"""Which of the library's papers a draft already cites: by key, in a printed list or by a link."""
 
+import os
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import accumulate
+
+from explorer.errors import SourceError, UsageError
 from explorer.index.snapshot import Snapshot
 from explorer.paper import Paper
+from explorer.read import sources
+from explorer.read.clean import to_paper
+from explorer.read.papers import papers_in
+from explorer.read.sources.paths import text_to_path
+from explorer.results import Skipped
 from explorer.search.versions import rows_of
 from explorer.store import keys
 from explorer.store.filters import rows_having
 from explorer.store.papers import papers_at
-from explorer.text.folding import fold
+from explorer.text.folding import fold, squash
 from explorer.text.mentions import identifiers_mentioned
+from explorer.text.names import coined_name
+from explorer.text.people import name_parts
 from explorer.text.suggestions import nearest
 from explorer.text.wording import counted
-from explorer.tools.cite.bibliography import Bibliography, keys_of
 from explorer.tools.cite.draft import Draft
-from explorer.tools.cite.printed_list import PrintedList
+from explorer.tools.cite.folder import Folder, OutOfReachError
+from explorer_index.progress import OnProgress
+
+Named = str | os.PathLike[str]
 
 _EVERYTHING = "*"  # as in \nocite{*}
+_MOST_FAULTS = 5  # told for one source
 _MOST_UNKNOWN_KEYS = 8
+_BOUNDARY = re.compile(r"""([.,:;?!"“”‘’'()\[\]<>\n。，])""")
+# In letters.
+_SHORTEST_TITLE = 12
+_LONGEST_AUTHOR_LIST = 300
 
 
 class Cited:
-    def __init__(self, snapshot: Snapshot, draft: Draft, bibliography: Bibliography) -> None:
-        self._printed = PrintedList("\n".join(draft.references))
+    def __init__(self, snapshot: Snapshot, draft: Draft, bibs: Sequence[sources.Source]) -> None:
+        self._printed = _PrintedList("\n".join(draft.references))
         self._rows = _rows_mentioned(snapshot, draft)
         self.keys: dict[int, str] = {}  # of the papers in the bibliography, cited or not
+        self.keys_in_use = list(draft.keys)
         used = {key.lower() for key in (*draft.keys, *draft.possible_keys)}
-        known: set[str] = {_EVERYTHING}
-        for entry in bibliography.entries:
-            own = keys_of(entry)
+        known = {_EVERYTHING, *map(str.lower, draft.printed_keys)}
+        entries = [entry for bib in bibs for entry in _entries(draft, bib, snapshot.progress)]
+        for entry in entries:
+            own = _keys_of(entry)
+            self.keys_in_use += own
             known.update(key.lower() for key in own)
             is_cited = _EVERYTHING in used or any(key.lower() in used for key in own)
             is_cited = is_cited or self._printed.has(entry)
             rows = rows_of(snapshot, entry, retitled=is_cited)
             self._rows.update(rows if is_cited else ())
             self.keys |= {row: own[0] for row in rows if own and (is_cited or row not in self.keys)}
-        if not bibliography.entries:
-            # A library that was made from the author's own .bib knows the keys itself.
-            for key in used:
-                if keyed := _versions(
-                    snapshot, rows_having(snapshot.db, "citation_key", fold(key))
-                ):
-                    known.add(key)
-                    self._rows |= keyed
-                    self.keys |= dict.fromkeys(keyed, key)
-        _note_unknown(draft, bibliography, known | {key.lower() for key in draft.printed_keys})
+        # A library that was made from the author's own .bib knows the keys itself.
+        for key in () if entries else used:
+            if keyed := _versions(snapshot, rows_having(snapshot.db, "citation_key", fold(key))):
+                known.add(key)
+                self._rows |= keyed
+                self.keys |= dict.fromkeys(keyed, key)
+        _note_unknown(draft, " or ".join(bib.name for bib in bibs), known)
 
     def has(self, row: int, paper: Paper) -> bool:
         return row in self._rows or self._printed.has(paper)
+
+
+def bibliographies(
+    draft: Draft, folder: Folder, given: Named | Sequence[Named]
+) -> list[sources.Source]:
+    """Those given, and the draft's own."""
+    names = [given] if isinstance(given, str | os.PathLike) else list(given or ())
+    if not all(isinstance(name, str | os.PathLike) for name in names):
+        raise UsageError("A bibliography is a path, or a source such as zotero.")
+    wanted = [sources.identify(name, sources.ReadOptions()) for name in names]
+    for name in dict.fromkeys(draft.bibliographies):
+        try:
+            path = folder.find([name] if name.endswith(".bib") else [f"{name}.bib", name])
+            wanted.append(sources.identify(path, sources.ReadOptions()))
+        except (OutOfReachError, SourceError) as error:
+            if not names:
+                draft.note(f"The bibliography {name} was not read: {error}. Name it with --bib.")
+    bibs = list({source.location: source for source in wanted}.values())
+    draft.files += [text_to_path(bib.location) for bib in bibs if bib.kind == "file"]
+    return bibs
+
+
+def _entries(draft: Draft, source: sources.Source, progress: OnProgress) -> Iterator[Paper]:
+    """A broken bibliography costs only its broken entries."""
+    lost: list[Skipped] = []
+    try:
+        yield from papers_in(source, progress, lost, _entry)
+    except SourceError as error:
+        draft.note(f"{error} Until then, what it lists may be reported as not cited.")
+    for fault in lost[:_MOST_FAULTS]:
+        draft.note(f"Skipped an entry ({fault.place}): {fault.reason}.")
+    if len(lost) > _MOST_FAULTS:
+        draft.note(f"Skipped {len(lost) - _MOST_FAULTS:,} more of {source.name}.")
+
+
+def _entry(values: Mapping[str, object]) -> Paper:
+    """Here a DOI or a key is enough, though a library would refuse a record with no text."""
+    if values.get("title") or values.get("abstract"):
+        return to_paper(values)
+    return replace(to_paper({**values, "title": "none"}), title="")
+
+
+def _keys_of(entry: Paper) -> list[str]:
+    """The cite key first; BibLaTeX's `ids` are further names for it."""
+    others = re.findall(r"[^\s,]+", str(entry.fields.get("ids", "")))
+    return list(filter(None, [str(entry.fields.get("citation_key", entry.id)), *others]))
 
 
 def _rows_mentioned(snapshot: Snapshot, draft: Draft) -> set[int]:
@@ -60,9 +127,9 @@ def _versions(snapshot: Snapshot, rows: list[int]) -> set[int]:
     return {*rows, *(row for paper in papers for row in rows_of(snapshot, paper))}
 
 
-def _note_unknown(draft: Draft, bibliography: Bibliography, known: set[str]) -> None:
+def _note_unknown(draft: Draft, names: str, known: set[str]) -> None:
     unknown = [key for key in draft.keys if key.lower() not in known]
-    if unknown and not bibliography.names:
+    if unknown and not names:
         listed = ", ".join(unknown[:3]) + ", …" * (len(unknown) > 3)
         draft.note(
             f"No bibliography explains {counted(len(unknown), 'cite key')} ({listed}), so what "
@@ -72,7 +139,40 @@ def _note_unknown(draft: Draft, bibliography: Bibliography, known: set[str]) -> 
     for key in unknown[:_MOST_UNKNOWN_KEYS]:
         likely = nearest(key.lower(), sorted(known))
         fix = f"Did you mean {likely[0]}?" if likely else "Add its entry."
-        names = " or ".join(bibliography.names)
         draft.note(f"The cite key {key} ({draft.keys[key]}) is not in {names}. {fix}")
     if rest := unknown[_MOST_UNKNOWN_KEYS:]:
         draft.note(f"The same goes for {counted(len(rest), 'more key')}.")
+
+
+class _PrintedList:
+    """A list of references in any style, which is searched and not parsed.
+
+    It holds the letters alone, since lines break anywhere, and where the punctuation stood.
+    """
+
+    def __init__(self, text: str) -> None:
+        parts = _BOUNDARY.split(text)
+        pieces = [squash(piece) for piece in parts[::2]]
+        self._letters = "".join(pieces)
+        self._marks = {0: ""}
+        for offset, mark in zip(accumulate(map(len, pieces)), [*parts[1::2], ""], strict=True):
+            self._marks.setdefault(offset, mark)
+
+    def has(self, paper: Paper) -> bool:
+        title = squash(paper.title)
+        if len(title) >= _SHORTEST_TITLE and any(mark != ":" for _, mark in self._places(title)):
+            return True
+        # A title that changed on publication keeps its coined name and its first author.
+        name = squash(coined_name(paper.title, ""))
+        surname = "".join(name_parts(paper.authors[0])[:1]) if paper.authors else ""
+        return bool(name and surname) and any(
+            mark == ":" and surname in self._letters[max(0, start - _LONGEST_AUTHOR_LIST) : start]
+            for start, mark in self._places(name)
+        )
+
+    def _places(self, letters: str) -> Iterator[tuple[int, str]]:
+        """Where they fill the space between two marks, each with the mark that follows."""
+        start = -1
+        while (start := self._letters.find(letters, start + 1)) >= 0:
+            if start in self._marks and start + len(letters) in self._marks:
+                yield start, self._marks[start + len(letters)]

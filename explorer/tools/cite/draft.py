@@ -6,6 +6,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
+from explorer.errors import ExplorerError
+
+# How much one draft may ask of the machine. The manual states the same figures.
+MAX_FILE_BYTES = 100_000_000  # a PDF or a Word file is mostly pictures
+_MOST_CHARACTERS = 3_000_000  # a long thesis has a third of this
+
 _LONGEST_TITLE = 50  # words, with the authors
 _NUMBERING = r"(?:(?:\d{1,2}|[A-Z]|[IVX]{1,4})(?:\.\d{1,2})*\.?\s+)?"
 _SECTIONS = {
@@ -90,3 +96,10 @@ def section_named(text: str) -> str | None:
     """The kind of section, if the text is one of the headings that most papers have."""
     match = _HEADING.fullmatch(text.strip())
     return match.lastgroup if match else None
+
+
+def check_length(characters: int, name: str) -> None:
+    if characters > _MOST_CHARACTERS:
+        raise ExplorerError(
+            f"{name} has over {_MOST_CHARACTERS:,} characters. Check it a chapter at a time."
+        )

@@ -11,8 +11,7 @@ from explorer.read.sources.paths import path_to_text
 from explorer.text.folding import readable
 from explorer.tools.cite import latex, markdown, pdf, word
 from explorer.tools.cite.draft import Draft
-from explorer.tools.cite.folder import Folder, bytes_of, not_a_draft, text_of
-from explorer.tools.cite.limits import check_length
+from explorer.tools.cite.folder import Folder, bytes_of, checked_text, not_a_draft, text_of
 
 _LATEX_SUFFIXES = (".tex", ".ltx", ".latex")
 _MARKDOWN_SUFFIXES = (".md", ".markdown", ".qmd", ".rmd")
@@ -33,8 +32,7 @@ def read_draft(given: str | os.PathLike[str] | None, text: str | None) -> tuple[
         text = given
     if isinstance(text, str):
         draft, folder = Draft("The draft"), Folder(None)
-        check_length(len(text), draft.name)
-        _read_text(draft, readable(text), folder, None)
+        _read_text(draft, checked_text(readable(text), draft.name), folder, None)
     elif isinstance(given, str | os.PathLike):
         draft, folder = _read_file(_existing(os.fspath(given)))
     else:
@@ -85,9 +83,6 @@ def _read_file(path: Path) -> tuple[Draft, Folder]:
 
 
 def _read_text(draft: Draft, text: str, folder: Folder, path: Path | None) -> None:
-    if "\0" in text:
-        raise not_a_draft(draft.name)
-    text = re.sub(r"\r\n?", "\n", text.lstrip("\ufeff"))
     suffix = path.suffix.lower() if path else ""
     is_markdown = suffix in _MARKDOWN_SUFFIXES or (
         _MARKDOWN_SIGN.search(text) is not None and "\\begin{document}" not in text

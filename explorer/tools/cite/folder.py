@@ -1,17 +1,16 @@
 """The files that a draft names. It may be someone else's, so it reaches only into its folder."""
 
 import os
-from codecs import BOM_UTF8
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from io import BytesIO
 from pathlib import Path
 from typing import BinaryIO
 
 from explorer.errors import ExplorerError, SourceError
-from explorer.read.formats.document import Document, decoded
 from explorer.read.sources.paths import path_to_text
-from explorer.tools.cite.limits import MAX_CHARACTERS, MAX_FILE_BYTES, check_length
+from explorer.text.decoding import best_reading
+from explorer.tools.cite.draft import MAX_FILE_BYTES, check_length
 
 
 class OutOfReachError(ExplorerError):
@@ -55,15 +54,15 @@ def bytes_of(path: Path, name: str) -> bytes:
 
 
 def text_of(content: bytes, name: str) -> str:
-    if not content.removeprefix(BOM_UTF8).strip():
-        return ""  # no fault in itself: a section may be still to write
-    try:
-        with decoded(Document(name, BytesIO(content), {}), None) as document:
-            text = document.stream.read(MAX_CHARACTERS + 1)
-    except SourceError:
-        raise not_a_draft(name) from None
+    return checked_text(best_reading(content), name)
+
+
+def checked_text(text: str | None, name: str) -> str:
+    """With one kind of line ending."""
+    if text is None or "\0" in text:
+        raise not_a_draft(name)
     check_length(len(text), name)
-    return text
+    return re.sub(r"\r\n?", "\n", text.lstrip("\ufeff"))
 
 
 def not_a_draft(name: str) -> SourceError:

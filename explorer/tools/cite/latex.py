@@ -8,12 +8,14 @@ from typing import NamedTuple
 
 from explorer.errors import SourceError
 from explorer.text.latex import from_latex
-from explorer.tools.cite import latex_commands as known
-from explorer.tools.cite import limits
-from explorer.tools.cite.draft import Draft, Line, Place
+from explorer.tools.cite import latex_syntax as known
+from explorer.tools.cite.draft import Draft, Line, Place, check_length
 from explorer.tools.cite.folder import Folder, OutOfReachError, bytes_of, text_of
-from explorer.tools.cite.latex_source import Source
+from explorer.tools.cite.latex_syntax import Source
 
+_MOST_INPUTS = 1_000
+_MOST_NESTING = 20  # of \input files and macros together
+_MOST_EXPANSIONS = 50_000
 _GAP = "…"  # stands for maths or a cross-reference
 _PLAIN_MATHS = re.compile(r"\$([A-Za-z]|[\d.,]+(?:\\%)?)\$")  # as in "$k$-means" and "$65\%$"
 _MACRO_NAME = re.compile(r"[{=]?\s*\\([A-Za-z@]+)(?:\s*\})?")
@@ -56,10 +58,10 @@ class _Reader:
 
     def _read(self, source: Source) -> None:
         self._characters += len(source.text)
-        limits.check_length(self._characters, f"{self._draft.name}, with its inputs and macros,")
-        if self._depth > limits.MAX_NESTING:
+        check_length(self._characters, f"{self._draft.name}, with its inputs and macros,")
+        if self._depth > _MOST_NESTING:
             self._draft.note(
-                f"{self._draft.name} nests \\input or commands over {limits.MAX_NESTING} deep. "
+                f"{self._draft.name} nests \\input or commands over {_MOST_NESTING} deep. "
                 "What lies deeper was not read."
             )
             return
@@ -191,11 +193,11 @@ class _Reader:
     def _expand(self, name: str, source: Source, place: Place) -> None:
         arity, default, body = self._macros[name]
         self._expansions += 1
-        if name in self._expanding or self._expansions > limits.MAX_EXPANSIONS:
+        if name in self._expanding or self._expansions > _MOST_EXPANSIONS:
             return  # its arguments are then read as they stand
         given = [] if default is None else (source.options() or [default])[:1]
         given += [source.argument() or "" for _ in range(arity - len(given))]
-        limits.check_length(body.count("#") * max(map(len, ["", *given])), f"\\{name} ({place})")
+        check_length(body.count("#") * max(map(len, ["", *given])), f"\\{name} ({place})")
         text = re.sub(r"#([1-9])", lambda m: "".join(given[int(m[1]) - 1 : int(m[1])]), body)
         self._expanding.append(name)
         self._read(Source(text, place))
@@ -212,8 +214,8 @@ class _Reader:
 
     def _input(self, wanted: str, place: Place) -> None:
         self._inputs += 1
-        if self._inputs > limits.MAX_INPUTS:
-            self._draft.note(f"Only the first {limits.MAX_INPUTS:,} \\input files were read.")
+        if self._inputs > _MOST_INPUTS:
+            self._draft.note(f"Only the first {_MOST_INPUTS:,} \\input files were read.")
             return
         # TeX looks beside the main file; the import and subfiles packages, beside the current one.
         beside = dict.fromkeys(["", posixpath.dirname(place.file or "")])
@@ -223,7 +225,7 @@ class _Reader:
             if path in self._open_files:
                 raise OutOfReachError("that file is already being read, so it would loop")
             name = self._folder.name_of(path)
-            text = text_of(bytes_of(path, name), name).lstrip("\ufeff")
+            text = text_of(bytes_of(path, name), name)
         except (OutOfReachError, SourceError) as error:
             self._draft.note(
                 f"\\input{{{wanted}}} ({place}) was skipped: {str(error).rstrip('.')}."

@@ -1,15 +1,20 @@
 """Markdown, with Pandoc's citations and front matter, and plain text."""
 
-import html
 import re
 from collections.abc import Iterator
+from functools import cache
 from itertools import pairwise
+from typing import TYPE_CHECKING
+from urllib.parse import unquote
 
+from explorer.text.front_matter import FRONT_MATTER, split_front_matter
 from explorer.tools.cite.draft import Draft, Line, Place, section_named
-from explorer.tools.cite.latex_commands import FLOAT, MATHS
+from explorer.tools.cite.latex_syntax import FLOAT, MATHS
 
-_FRONT_MATTER = re.compile(r"---[ \t]*\n(?=[\w-]+:)(.*?)\n(?:---|\.\.\.)[ \t]*$", re.S | re.M)
-_SETTING = re.compile(r"^([\w-]+):[ \t]*[|>]?-?(.*(?:\n[ \t-].*)*)", re.M)
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+
+# markdown-it reads CommonMark. These patterns are for what Pandoc adds to it.
 _UNPRINTED = re.compile(
     r"<!--.*?(?:-->|\Z) | \$\$(?:(?!\n\n)[^$])++\$\$ | ^\\\[(?:[^\\]|\\[^\[\]])*+\\\]"
     rf"| ^\\begin\{{((?:{MATHS.pattern}|{FLOAT.pattern})\*?)\}}"
@@ -19,28 +24,24 @@ _UNPRINTED = re.compile(
 _EMPTIED = "\x01"  # holds the place of a line of those, which would otherwise end its paragraph
 _KEY = r"(?<![\w/@\\])@(?:\{([^{}\n]{1,200})\}|(\w+(?:[:.#$%&+?<>~/-]\w+)*))"
 _CROSS_REFERENCE = re.compile(r"(?:fig|tbl|sec|eq|lst|thm)[:-]", re.I)
-_CODE = re.compile(r"`[^`]*`")
 _CITATION = re.compile(
     r"\\[A-Za-z]{0,12}[cC]ite[a-z]{0,12}\*?(?:\[[^\[\]]*\]){0,2}\{(?P<listed>[^{}]*)\}"
     rf"|\[(?P<bracketed>[^\[\]]*+)\](?!\()|{_KEY}"
 )
-_LINK = re.compile(r"(!?)\[([^\[\]]*)\]\(((?:[^()]|\([^()]*\))*+)\)|<?(https?://[^\s>]+)>?")
 _MATHS = re.compile(r"\$(?=\S)[^$]*+(?<=\S)\$(?!\d)|\\\((?:[^\\]|\\[^()])*+\\\)")
-_MARKUP = re.compile(
-    r"</?[A-Za-z][^<>]*>|\[\^[^\[\]]*\]:?|\{[#.][^{}]*\}|^:::.*|(?<!\w)_+|(?<!_)_++(?!\w)|[*`\x01]|~~"
-)
+# A footnote's mark, attributes, a div's fence, an image with spaces in its path, unpaired marks.
+_MARKUP = re.compile(r"\[\^[^\[\]]*\]:?|\{[#.][^{}]*\}|^:::.*|!\[[^\[\]]*\]\([^()]*\)|[*`\x01]")
+_ADDRESS = re.compile(r"https?://[^\s>]+")
+_NEW_LINE = "\v"  # white space that outlasts code spans and tags, so that lines can be counted
 
 
 def read(draft: Draft, text: str, *, is_plain: bool) -> None:
-    from markdown_it import MarkdownIt
-
-    if front := _FRONT_MATTER.match(text):
+    if front := FRONT_MATTER.match(text):
         _read_settings(draft, front[1])
         text = "\n" * front[0].count("\n") + text[front.end() :]
     text = _UNPRINTED.sub(lambda m: _EMPTIED + f"\n{_EMPTIED}" * m[0].count("\n"), text)
-    # In plain text an indent opens a paragraph. Only blocks are parsed, as only they know lines.
-    off = ["inline", "html_block", "reference", *(["code"] if is_plain else [])]
-    blocks = MarkdownIt().enable("table").disable(off).parse(text)
+    # In plain text an indent opens a paragraph. Blocks are parsed first, as only they know lines.
+    blocks = _parser("inline", *(["code"] if is_plain else [])).parse(text)
     for opening, block in pairwise(blocks):
         if block.type != "inline" or not block.map:
             continue
@@ -74,16 +75,41 @@ def with_citations(draft: Draft, text: str, place: Place) -> str:
     return _CITATION.sub(rewritten, text)
 
 
-def _lines(draft: Draft, content: str, first: int) -> Iterator[Line]:
-    def unlinked(link: re.Match[str]) -> str:
-        draft.references.append(link[3] or link[4] or "")
-        return "\n" * link[0].count("\n") if link[1] or link[4] else link[2]
+@cache
+def _parser(*off: str) -> "MarkdownIt":
+    from markdown_it import MarkdownIt
 
-    content = _CODE.sub(lambda code: code[0].replace("@", " ").replace("\\", " "), content)
+    # An HTML block may hold prose, and "[^1]: Word" is a footnote, not a link's address.
+    off += ("html_block", "reference")
+    return MarkdownIt().enable(["table", "strikethrough"]).disable(off)
+
+
+def _lines(draft: Draft, content: str, first: int) -> Iterator[Line]:
     content = _MATHS.sub(lambda maths: "…" + "\n" * maths[0].count("\n"), content)
-    content = _LINK.sub(unlinked, with_citations(draft, content, Place(first)))
-    for number, line in enumerate(content.split("\n"), first):
-        yield Line(html.unescape(_MARKUP.sub("", line)), Place(number))
+    text = with_citations(draft, _printed(draft, content, first), Place(first))
+    draft.references += _ADDRESS.findall(text)
+    for number, line in enumerate(text.split("\n"), first):
+        yield Line(_MARKUP.sub("", _ADDRESS.sub("", line)), Place(number))
+
+
+def _printed(draft: Draft, content: str, first: int) -> str:
+    """The words of a block, line for line. Its links, and what its captions cite, are recorded."""
+    marked = content.replace(_NEW_LINE, " ").replace("\n", f"\n{_NEW_LINE}")
+    pieces, line = [], first
+    for token in _parser().parseInline(marked)[0].children or []:
+        breaks = token.content.count(_NEW_LINE)
+        if token.type == "text":
+            pieces.append(token.content)
+        elif token.type == "code_inline":
+            pieces.append(token.content.replace("@", " ").replace("\\", " "))  # code cites nothing
+        else:
+            pieces.append(_NEW_LINE * breaks)
+        if token.type == "image":
+            with_citations(draft, token.content, Place(line))
+        elif token.type == "link_open":
+            draft.references.append(unquote(str(token.attrs["href"])))
+        line += breaks
+    return "".join(pieces).replace("\n", " ").replace(_NEW_LINE, "\n")
 
 
 def _add_block(draft: Draft, lines: list[Line]) -> None:
@@ -98,18 +124,26 @@ def _add_block(draft: Draft, lines: list[Line]) -> None:
 
 
 def _read_settings(draft: Draft, front_matter: str) -> None:
-    for setting in _SETTING.finditer(front_matter):
-        name, value = setting[1], setting[2].strip().strip("\"'")
+    """One by one: a colon in the title is no valid YAML, and must not cost the bibliography."""
+    line = 2
+    for setting in re.split(r"\n(?=[\w-]+:)", front_matter):
+        name, _, written = setting.partition(":")
+        as_written = [part.strip(" \t-\"'") for part in written.split("\n")]
+        value = split_front_matter(f"---\n{setting}\n---")[0].get(name, as_written)
+        items = [item for item in (value if isinstance(value, list) else [value]) if item]
+        text = " ".join(map(str, items))
         if name == "title":
-            draft.title = " ".join(value.split())
+            draft.title = " ".join(text.split())
         elif name == "bibliography":
-            names = (item.strip(" \t-\"'[]") for item in re.split(r"[,\n]", value))
-            draft.bibliographies += filter(None, names)
+            draft.bibliographies += map(str, items)
         elif name == "nocite":
-            with_citations(draft, f"[{value.strip('[]')}]", Place(1))
-            draft.cite(["*"] if "@*" in value else [], Place(1))
+            with_citations(draft, f"[{text.strip().strip('[]')}]", Place(1))
+            draft.cite(["*"] if "@*" in text else [], Place(1))
         elif name == "abstract" and not draft.abstract:
-            line = 2 + front_matter.count("\n", 0, setting.start())
+            # YAML joins the lines, which a passage needs for its place.
+            if not written.lstrip().startswith(("'", '"')):
+                text = written.lstrip(" |>+-")
             draft.add_heading(name)
-            draft.add_paragraph(list(_lines(draft, setting[2], line)))
+            draft.add_paragraph(list(_lines(draft, text, line)))
             draft.add_heading("")
+        line += setting.count("\n") + 1

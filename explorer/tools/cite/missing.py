@@ -36,10 +36,10 @@ def most_missed(
                 by_paper.setdefault(hit.paper.id, []).append(_Match(weight, hit, passage))
     # To use a method by its name and not cite it is the plainest omission.
     papers = [
-        sorted(matches, key=lambda match: (not match.hit._is_named, -match.weight))
+        sorted(matches, key=lambda match: (not match.hit.is_named, -match.weight))
         for matches in by_paper.values()
     ]
-    papers.sort(key=lambda matches: (not matches[0].hit._is_named, -_total(matches)))
+    papers.sort(key=lambda matches: (not matches[0].hit.is_named, -_total(matches)))
     least = _OF_THE_BEST * max(map(_total, papers), default=0)
     chosen = [matches for matches in papers if _is_evident(matches) or _total(matches) >= least]
     return [
@@ -67,4 +67,4 @@ def _total(matches: Sequence[_Match]) -> float:
 
 
 def _is_evident(matches: Sequence[_Match]) -> bool:
-    return any(hit._is_named or hit is passage.results[0] for _, hit, passage in matches)
+    return any(hit.is_named or hit is passage.results[0] for _, hit, passage in matches)

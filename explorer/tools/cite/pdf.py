@@ -9,8 +9,7 @@ from typing import BinaryIO
 from explorer.errors import SourceError
 from explorer.read.formats.pdf_pages import pages_of_text
 from explorer.text.wording import counted
-from explorer.tools.cite.draft import Draft, Line, Place, section_named
-from explorer.tools.cite.limits import check_length
+from explorer.tools.cite.draft import Draft, Line, Place, check_length, section_named
 
 _NUMBERED_HEADING = re.compile(r"(?:\d{1,2}|[A-Z]|[IVX]{1,4})(?:\.\d{1,2})*\.? [A-Z][^.,;]{2,70}")
 _CAPTION = re.compile(r"(?:Figure|Fig\.|Table|Algorithm) \w{1,4}[.:]", re.I)

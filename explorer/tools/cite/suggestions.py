@@ -84,7 +84,7 @@ def suggestions(
             shown.append(paper)
             [hit] = hits_of(snapshot, [replace(candidate, close=True)], explain=False)
             is_cited = cited.has(candidate.row, paper)
-            yield Suggestion(**vars(hit), cited=is_cited, key=key, _is_named=named)
+            yield Suggestion(**vars(hit), cited=is_cited, key=key, is_named=named)
 
 
 def _stands_out(snapshot: Snapshot, candidate: Candidate) -> bool:

@@ -9,9 +9,15 @@ from xml.etree.ElementTree import Element, ParseError
 
 from explorer.errors import SourceError
 from explorer.read.formats.limits import TOO_COMPRESSED, expands_too_far
-from explorer.tools.cite.draft import Draft, Line, Place, section_named
+from explorer.tools.cite.draft import (
+    MAX_FILE_BYTES,
+    Draft,
+    Line,
+    Place,
+    check_length,
+    section_named,
+)
 from explorer.tools.cite.folder import not_a_draft
-from explorer.tools.cite.limits import MAX_FILE_BYTES, check_length
 from explorer.tools.cite.markdown import with_citations
 
 _BODY = "word/document.xml"

@@ -99,6 +99,11 @@ def test_untitled_abstracts_are_matched_by_their_export_or_their_coined_name(lib
         ("a.tex", r"\addbibresource[label=x]{lists/refs.bib}"),
         ("a.md", "---\nbibliography: lists/refs.bib\n---"),
         ("a.qmd", "---\nbibliography:\n  - other.bib\n  - 'lists/refs.bib'\n---"),
+        ("a.md", "---\nbibliography: lists/refs.bib  # from Zotero\n---"),
+        ("a.md", "---\nbibliography: [other.bib,\n  'lists/refs.bib']\n---"),
+        ("a.md", "---\ntitle: Moss: no valid YAML\nbibliography: [lists/refs.bib]\n---"),
+        ("a.md", "---\nbibliography:\n\t- other.bib\n\t- lists/refs.bib\n---"),
+        ("a.md", "---\nx: &a [*a]\ndate: 2020-13-45\nbibliography: lists/refs.bib\n---"),
     ],
 )
 def test_the_drafts_own_bibliography_is_found(shelf, write, name, opening):

@@ -91,7 +91,7 @@ def test_nothing_outside_the_drafts_folder_is_read(shelf, write, tmp_path, name)
 
 def test_a_loop_and_a_lost_input_are_noted_and_the_rest_is_read(shelf, write):
     write("b.tex", f"{ICE}.\n\n\\input{{a}}\\input{{gone}}\\input{{binary}}")
-    write("binary.tex", b"\0\1\2\xff" * 50)
+    write("binary.tex", b"\x89PNG\r\n\x1a\n" + bytes(range(256)))
     report = shelf.cite(write("a.tex", f"\\input{{b}}\n\n{MOSS}."))
     assert texts(report) == [f"{ICE}.", f"{MOSS}."]
     assert "\\input{a} (b.tex, line 3) was skipped: that file is already being" in notes(report)

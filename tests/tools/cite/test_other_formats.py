@@ -4,7 +4,7 @@ import zipfile
 import pytest
 
 from explorer import ExplorerError
-from tests.tools.cite.shelf import BEES, ICE, MOSS, cited, missing, notes, texts
+from tests.tools.cite.shelf import BEES, BIB, ICE, MOSS, cited, missing, notes, texts
 
 
 def docx(body):
@@ -73,6 +73,34 @@ $$
         (4, f"{BEES}."),
         (25, f"{MOSS}, for … days at $5 & $6."),
     ]
+
+
+@pytest.mark.parametrize("style", ["|", ">-", ""])
+def test_an_abstract_in_front_matter_keeps_its_lines(shelf, write, style):
+    longer = "through long grey winters along windy northern coasts and rocky islands"
+    source = f"---\nabstract: {style}\n  {BEES} {longer}.\n  {ICE} {longer}.\n---\n"
+    assert [passage.line for passage in shelf.cite(write("a.md", source)).passages] == [3, 4]
+
+
+def test_markup_over_several_lines_does_not_shift_those_after_it(shelf, write):
+    markup = "Table 1 shows `a\nb`, <img\nsrc='c'>, ![d\ne](f.png) and [the\nrest](i)."
+    [passage] = shelf.cite(write("a.md", f"{markup}\n{MOSS}.")).passages
+    assert (passage.line, passage.text) == (6, f"{MOSS}.")
+
+
+def test_escapes_and_unpaired_marks_go(shelf, write):
+    report = shelf.cite(write("a.md", rf"{MOSS} in 5\% of **dry ** runs, as _wet\_mass_ shows."))
+    assert texts(report) == [f"{MOSS} in 5% of dry runs, as wet_mass shows."]
+
+
+@pytest.mark.parametrize("path", ["a.png", "my plot.png"])
+def test_a_caption_is_no_prose(shelf, write, path):
+    assert texts(shelf.cite(write("a.md", f"![{ICE}]({path})\n\n{MOSS}."))) == [f"{MOSS}."]
+
+
+def test_a_citation_in_a_caption_counts(shelf, write):
+    draft = write("a.md", f"![{ICE} [@quill]](a.png)\n\n{MOSS}.")
+    assert cited(shelf.cite(draft, bib=write("refs.bib", BIB))) == {"moss": True}
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
