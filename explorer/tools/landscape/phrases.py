@@ -12,8 +12,8 @@ import numpy as np
 from explorer.paper import Paper
 from explorer.text.acronyms import definitions
 from explorer.text.folding import fold
+from explorer.text.stopwords import STOP_WORDS
 from explorer.text.terms import is_cjk, stem_of
-from explorer.tools.landscape.vocabulary import ARTICLES, BREAKING_WORDS
 from explorer_index.arrays import Floats, Rows
 from explorer_index.progress import OnProgress, Progress, ignore_progress
 
@@ -34,6 +34,43 @@ _MOST_READ_FOR_CASE = 5000
 _OPENING_CHARACTERS = 200  # what stands in for a missing title
 # A phrase counts once for each use in a paper, up to a limit, and more if the paper leads with it.
 _MOST_REPEATS, _TITLE_STRESS, _OPENING_STRESS = 3, 3, 1
+
+# A word before one of these is a verb, however much it looks like the end of a term.
+_ARTICLES = set("a an both how its our the their them these this whether".split())  # noqa: SIM905
+# They end a phrase as a comma does.
+BREAKING_WORDS = STOP_WORDS.union(
+    """able according accurately achieve achieved achieves achieving across actually additionally
+    address addresses addressing advanced aim aims al allow allowing allows almost along already
+    although always another applied applying argue around associated attracted attracting available
+    based became become becomes believe besides best better beyond broadly called cause caused
+    causes challenging commonly compared comparing comprehensive consider considerable considered
+    consistently contain containing contains crucial currently demonstrate demonstrated demonstrates
+    demonstrating derive describe described despite determine determined develop developed different
+    diverse drastically due e easily effectively efficiently eg emerged emerging employ employs
+    enable enables enabling enhance enhanced enhances enhancing enormous ensure ensures especially
+    estimating et etc evaluate evaluated evaluates evaluating even ever every examine examined
+    exciting exhibit exhibited exhibiting exhibits exist existing exists explore explores exploring
+    extensive facilitate facilitates fail fails finally find following found four g generate
+    generates get give given gives greatly having hence highlight highlights highly identified
+    identify ie important impressive improve improved improves improving include included includes
+    including incorporate incorporates incorporating increase increased increases increasingly
+    indicate induce induced induces inhibit inhibits instead interesting introduce introduced
+    introduces investigate investigated involved involves involving known lack lacks largely lead
+    leads learn learns led less leverage leverages leveraging like likely made mainly make makes
+    making many mediate mediated mediates meet meets merely named namely need needed needs never new
+    notable notably novel now numerous observed obtain obtained occur occurs offer offers often one
+    ones outperform outperforming outperforms paper particularly per perform performed performs play
+    plays popular potentially powerful predict predicts present presented presents previous
+    previously primarily produce produces prominent promising promote promotes propose proposed
+    proposes prove provide provided provides providing rather recent recently reduce reduced reduces
+    regarding regulate regulates related relatively relies rely relying remain remains remarkable
+    report require required requires requiring respectively rethinking reveal revealed reveals
+    revisiting serve serves several show showed showing shown shows significant significantly simply
+    since solve solves specifically still substantial substantially suffer suffers suggest
+    suggesting suggests superior take takes termed three together toward towards two typically
+    unlike unprecedented unveiling use used uses using usually utilize utilizes utilizing various
+    versus vs well widely widespread without yield yields""".split()  # noqa: SIM905
+)
 
 
 class PhraseIndex:
@@ -126,7 +163,7 @@ class PhraseIndex:
                 following = keys[end]
                 if (number := number_of(key)) is not None:
                     used.append(number)
-                    if not following and tokens[end].lower() not in ARTICLES:
+                    if not following and tokens[end].lower() not in _ARTICLES:
                         ending.append(number)
                 key = f"{key} {following}" if following and end - start < _MOST_WORDS else ""
                 end += 1

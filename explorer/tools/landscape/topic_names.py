@@ -11,9 +11,9 @@ from explorer.paper import Paper
 from explorer.store.papers import papers_at
 from explorer.store.sampling import library_sample
 from explorer.text.folding import fold
+from explorer.text.stopwords import ACADEMIC_WORDS
 from explorer.text.terms import is_cjk, stem_of
-from explorer.tools.landscape.phrases import PhraseIndex
-from explorer.tools.landscape.vocabulary import is_cut_short, is_filler, is_vague
+from explorer.tools.landscape.phrases import BREAKING_WORDS, PhraseIndex
 from explorer_index.arrays import Rows
 
 _BACKGROUND_PAPERS = 400
@@ -27,6 +27,33 @@ _UNSHARED, _SMALL_GROUP = 0.4, 10  # only a small group may be named after one o
 _SAID_ONCE = 0.25  # words that stand together only once are more often a clause than a term
 _USUALLY = 0.6  # a piece stands for a term that this share of its papers spell out
 _UNNAMED = "other papers"
+
+# A phrase is usually better without such a last word.
+_PADDING = frozenset(
+    """ability approach capability field framework method paradigm performance task
+    technique""".split()  # noqa: SIM905
+)
+# It lacks its noun ("out-of-sample", "differentially private"), or its noun's subject.
+_CUT_SHORT = re.compile(
+    r"(.* )?(?!variable|chemical)(\S{3,}(able|ally|[^e]ed|ely|ible|ical|ous|tly)|\S*finite)"
+    r"|(out of|\S{3,}ally) \S+"
+    r"|detection|estimation|generation|matrix|net|network|prediction|recognition|vector"
+)
+# Fine inside a term ("diffusion models"), but a phrase made of nothing else names no subject.
+_VAGUE_WORDS = ACADEMIC_WORDS.union(
+    """ability accuracy activity advance algorithm alone amount application art aspect assumption
+    author background baseline benefit call capability case category change class complex component
+    computational conclusion condition cost crucial data dataset degree detail effect efficiency
+    efficient essential evaluation example factor family fast feature finding form function
+    fundamental gap general goal good group higher idea impact importance important information
+    input issue iteration learn level line loss low lower margin matter measure mechanism multiple
+    number objective order outcome output parameter part participant performance perspective point
+    practical practice procedure process property purpose quality question rate real relationship
+    role sample scalable scale scenario score set setting size solution source space standard state
+    step strategy strength strong structure subject superior system term test time tool total train
+    type understanding unified value variety version view world year""".split()  # noqa: SIM905
+)
+_VAGUE_STEMS = frozenset(map(stem_of, _VAGUE_WORDS))
 
 
 @dataclass(frozen=True)
@@ -122,9 +149,15 @@ def _form_weight(key: str) -> float:
     words = key.split()
     if is_cjk(key):
         return len(words) / 4 if len(key) > 1 else 0
-    if all(map(is_vague, words)) or is_cut_short(key):
+    if all(map(_is_vague, words)) or _CUT_SHORT.fullmatch(key):
         return 0
-    return _WEIGHT_BY_WORDS[min(len(words), 4)] * (0.5 if is_filler(words[-1]) else 1)
+    return _WEIGHT_BY_WORDS[min(len(words), 4)] * (0.5 if words[-1] in _PADDING else 1)
+
+
+def _is_vague(word: str) -> bool:
+    return (
+        len(word) < 2 or word in BREAKING_WORDS or word.isdigit() or stem_of(word) in _VAGUE_STEMS
+    )
 
 
 def _in_full(found: Sequence[_Candidate]) -> list[_Candidate]:
@@ -167,7 +200,8 @@ def _worth(candidate: _Candidate, chosen: Sequence[_Candidate], brief: bool) -> 
 def _repeats(first: str, second: str) -> bool:
     """Whether two phrases share a telling word, or one abbreviates the other."""
     stems = [
-        {stem_of(w) for w in key.split() if is_cjk(w) or not is_vague(w)} for key in (first, second)
+        {stem_of(w) for w in key.split() if is_cjk(w) or not _is_vague(w)}
+        for key in (first, second)
     ]
     return bool(stems[0] & stems[1]) or _abbreviates(first, second) or _abbreviates(second, first)
 
