@@ -47,13 +47,14 @@ def candidates_of(
 ) -> list[Candidate]:
     """The first `limit` of a ranking, of which the first `close` are real matches."""
     rows, nearest = ranked.rows[:limit], likeness.max(axis=0)
+    parts = {name: np.nan_to_num(part) for name, part in ranked.parts.items()}
     if len(question.papers) > 1 and question.vector is None:
         likeness = _shared_words(snapshot, question.papers, rows)
     return [
         Candidate(
             question,
             row,
-            {name: float(np.nan_to_num(part[place])) for name, part in ranked.parts.items()},
+            {name: float(part[place]) for name, part in parts.items()},
             None if math.isnan(nearest[place]) else round(min(float(nearest[place]), 1), 4),
             place < close,
             question.papers[int(likeness[:, place].argmax())] if question.credit else None,
