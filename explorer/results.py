@@ -48,8 +48,6 @@ class Hit:
         """Where the matching words start and end in the passage."""
         return marked_spans(self.passage, self._weights)
 
-    _marks = highlights
-
     def to_dict(self) -> dict[str, Any]:
         names = ("score", "similarity", "close", "passage")
         values = self.paper.to_dict() | {name: getattr(self, name) for name in names}
