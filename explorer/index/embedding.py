@@ -5,7 +5,7 @@ from collections.abc import Generator, Iterator
 from contextlib import closing
 
 from explorer.index.encoders import Encoders
-from explorer.index.unrelated_queries import PROBE_DIGESTS, PROBES
+from explorer.index.noise_floor import PROBE_DIGESTS, PROBES
 from explorer.results import Report
 from explorer.store import vectors
 from explorer.store.database import Database, transaction

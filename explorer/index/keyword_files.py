@@ -1,4 +1,4 @@
-"""Keeps the keyword index in step with the store."""
+"""What the keyword index holds of a paper, and keeping it in step with the store."""
 
 import shutil
 import tempfile
@@ -8,11 +8,14 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from explorer.index.documents import FIELDS, TERMS_VERSION, document_of
 from explorer.index.manifest import Manifest
+from explorer.paper import Paper
 from explorer.store import revisions
 from explorer.store.database import Database
 from explorer.store.papers import papers_above
+from explorer.text.acronyms import definitions
+from explorer.text.people import author_terms
+from explorer.text.terms import terms_of
 from explorer_index.errors import DamagedIndexError
 from explorer_index.keywords import keyword_index
 from explorer_index.keywords.keyword_index import KeywordIndex
@@ -20,6 +23,31 @@ from explorer_index.progress import OnProgress, Progress
 
 # Deleted papers still count in a word's frequency, so past this share the index is written anew.
 _MOST_DELETED = 0.05
+# Raise this when the terms change, so that older indexes are written anew.
+TERMS_VERSION = 2
+
+FIELDS = {
+    "stems": "freq",
+    "pairs": "freq",
+    "title": "freq",  # its stems and pairs once more
+    "words": "position",  # unstemmed, for phrases and spelling
+    "authors": "basic",
+    "acronyms": "basic",  # "rlhf=reinforc_learn_human_feedback", and the other way round
+}
+
+
+def document_of(paper: Paper) -> dict[str, str]:
+    title, abstract = terms_of(paper.title), terms_of(paper.abstract)
+    defined = [(short, "_".join(stems)) for short, stems in definitions(paper.abstract)]
+    return {
+        "stems": " ".join(title.stems + abstract.stems),
+        "pairs": " ".join(title.pairs + abstract.pairs),
+        "title": " ".join(title.stems + title.pairs),
+        # The mark keeps a phrase from running out of the title into the abstract.
+        "words": " ".join([*title.words, "|", *abstract.words]),
+        "authors": " ".join(term for name in paper.authors for term in author_terms(name)),
+        "acronyms": " ".join(f"{short}={long} {long}={short}" for short, long in defined),
+    }
 
 
 @dataclass(frozen=True)

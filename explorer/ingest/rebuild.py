@@ -3,7 +3,7 @@
 from functools import partial
 
 from explorer.index import keyword_files, vector_files
-from explorer.index.unrelated_queries import PROBE_DIGESTS
+from explorer.index.noise_floor import PROBE_DIGESTS
 from explorer.ingest.storing import incoming
 from explorer.ingest.writer import Writer
 from explorer.paper import Paper

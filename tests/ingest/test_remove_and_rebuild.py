@@ -101,12 +101,10 @@ def test_an_interrupted_switch_can_be_given_up(library, model):
 def test_an_old_library_keeps_its_recipe(library):
     library.add(paper(0))
     with closing(sqlite3.connect(library.path / "library.db")) as db, db:
-        db.execute(
-            "UPDATE spaces SET recipe = json_set(recipe, '$.preparation', 'content-words-1')"
-        )
+        db.execute("UPDATE spaces SET recipe = json_set(recipe, '$.preparation', 'rarest-words-1')")
     library.add(paper(1))
     with closing(sqlite3.connect(library.path / "library.db")) as db:
         [(recipe,)] = db.execute("SELECT recipe FROM spaces")
-    assert json.loads(recipe)["preparation"] == "content-words-1"
+    assert json.loads(recipe)["preparation"] == "rarest-words-1"
     assert library.rebuild().embedded == 0
     assert library.rebuild(model="fast").embedded == 2

@@ -7,8 +7,8 @@ from itertools import pairwise
 
 from explorer.store.identity.authors import same_people
 from explorer.store.identity.fingerprint import Fingerprint
+from explorer.store.identity.places import same_venue
 from explorer.store.identity.titles import Likeness, words_of
-from explorer.store.identity.venues import same_venue
 
 # Levels of `wording`. Two papers by one team on one subject seldom reach the second.
 COPIED = 0.75
