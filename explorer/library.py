@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING, Self, TypeVar
 
 from explorer.errors import ExplorerError, UsageError, explained
 from explorer.index.encoders import Encoders
-from explorer.ingest import sample
 from explorer.paper import Paper
 from explorer.results import Answer, Pairs, Papers, PaperStream, Report, Results, Shown
 from explorer.search.choices import MODES, Choices, Mode
@@ -40,6 +39,10 @@ PathLike = str | os.PathLike[str]
 Strings = str | Sequence[str] | None
 
 _LARGEST_LIMIT = 2**31 - 1
+_SAMPLE_UNCHANGEABLE = (
+    "You have no library yet, and the built-in sample cannot be changed. "
+    "Start your own with: paper-explorer add FILE"
+)
 
 
 class Library:
@@ -94,23 +97,10 @@ class Library:
         `device` is auto, cpu, cuda, cuda:N or mps. `ray` is the address of a cluster to embed on.
         """
         from explorer.ingest.add import add
-        from explorer_index.models.job import open_place
 
         options = _read_options(columns, encoding, set_fields, limit, fetch_abstracts)
-        with (
-            explained(self.path, writing=True),
-            open_place(self._progress, device, ray) as place,
-        ):
-            return add(
-                self.path,
-                sources,
-                options=options,
-                model=model,
-                restore=restore,
-                encoders=self._encoders,
-                place=place,
-                progress=self._progress,
-            )
+        with self._writer(device, ray, may_create=True) as writer:
+            return add(writer, sources, options, model, restore)
 
     def sync(
         self, *, dry_run: bool = False, confirm: Callable[[str], bool] | bool = False
@@ -391,28 +381,22 @@ class Library:
         with explained(self.path, writing=False):
             if not self._is_default or database.exists(self.path):
                 return self.path
-        from explorer.ingest.sample.library import prepared_sample
+        from explorer.ingest.sample import prepared_sample
 
-        folder, problems = prepared_sample(self._encoders, self._progress, embedded=embedded)
-        self._sample_notes = [sample.NOTE, *problems]
+        folder, self._sample_notes = prepared_sample(self._encoders, self._progress, embedded)
         return folder
 
     @contextmanager
-    def _writer(self, device: str = "auto", ray: str | None = None) -> Iterator[Writer]:
+    def _writer(
+        self, device: str = "auto", ray: str | None = None, *, may_create: bool = False
+    ) -> Iterator[Writer]:
         from explorer.ingest.writer import open_writer
-        from explorer_index.models.job import open_place
 
         with explained(self.path, writing=True):
-            if not database.exists(self.path):
-                raise (
-                    ExplorerError(sample.UNCHANGEABLE)
-                    if self._is_default
-                    else database.MissingLibraryError(self.path)
-                )
-            with (
-                open_place(self._progress, device, ray) as place,
-                open_writer(self.path, self._encoders, self._progress, place) as writer,
-            ):
+            if not (may_create or database.exists(self.path)):
+                missing = database.MissingLibraryError(self.path)
+                raise ExplorerError(_SAMPLE_UNCHANGEABLE) if self._is_default else missing
+            with open_writer(self.path, self._encoders, self._progress, device, ray) as writer:
                 yield writer
 
 

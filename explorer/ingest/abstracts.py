@@ -3,25 +3,27 @@
 from explorer.errors import SourceError
 from explorer.ingest.writer import Writer
 from explorer.read.clean import CLEANING
+from explorer.read.sources import Source
 from explorer.results import Report
 from explorer.store import catalogue
 from explorer.store.papers import paper_numbered
 from explorer.store.sources import live_papers_of
+from explorer.text.cleaning import clean_abstract
 from explorer.text.identifiers import identifiers_of
 
 
-def fetch_missing_abstracts(writer: Writer, sources: list[int], report: Report) -> None:
+def fetch_missing_abstracts(writer: Writer, sources: dict[int, Source], report: Report) -> None:
     db = writer.db
     lacking = {
         number: identifiers_of(paper)
-        for source in sources
-        for number in live_papers_of(db, source)
+        for key, source in sources.items()
+        if source.options.fetch_abstracts
+        for number in live_papers_of(db, key)
         if (paper := paper_numbered(db, number)) and not paper.abstract
     }
     if not lacking:
         return
     from explorer.read.sources import fetch_abstracts
-    from explorer.text.cleaning import clean_abstract
 
     askable = [number for number, found in lacking.items() if found.keys() & {"doi", "arxiv"}]
     fetched = 0

@@ -1,17 +1,16 @@
 """`add`: reads sources into the library. It never removes."""
 
 from collections.abc import Iterable
-from contextlib import ExitStack, closing, suppress
+from contextlib import closing, suppress
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO
 
 from explorer.errors import ExplorerError, SourceError
-from explorer.index.encoders import Encoders
 from explorer.ingest.abstracts import fetch_missing_abstracts
 from explorer.ingest.reading import Reading, known_sources, record_failure
 from explorer.ingest.storing import take_in
-from explorer.ingest.writer import Writer, open_writer
+from explorer.ingest.writer import Writer
 from explorer.read.inputs import Addable, Given, gather, open_given
 from explorer.read.sources.source import ReadOptions, Source
 from explorer.results import NothingReadError, Report
@@ -19,53 +18,31 @@ from explorer.store import database, vectors
 from explorer.text.folding import readable
 from explorer.text.wording import command
 from explorer_index.errors import ModelUnavailableError
-from explorer_index.models.job import Place
 from explorer_index.models.recipe import model_name
 from explorer_index.progress import OnProgress
 
 
 def add(
-    folder: Path,
-    given: Iterable[Addable],
-    *,
-    options: ReadOptions,
-    model: str | None,
-    restore: bool,
-    encoders: Encoders,
-    place: Place,
-    progress: OnProgress,
+    writer: Writer, given: Iterable[Addable], options: ReadOptions, model: str | None, restore: bool
 ) -> Report:
     report, chosen = Report(), None if model is None else model_name(model)
-    known = _known_sources(folder, chosen)
+    known = _known_sources(writer.folder, chosen)
     if chosen:
         # A wrong name is refused before anything is written. A model out of reach can wait.
         with suppress(ModelUnavailableError):
-            encoders.get(chosen)
-    with ExitStack() as stack:
-
-        def begin() -> Writer:
-            writer = stack.enter_context(open_writer(folder, encoders, progress, place))
-            if chosen:
-                with writer.change():
-                    _refuse_other_model(writer.db, chosen)
-                    vectors.choose_model(writer.db, chosen)
-            return writer
-
-        # Opened at the first paper, so that a failed `add` leaves no empty library behind.
-        writer: Writer | None = None
-        fetching = []
-        for item in gather(given):
-            with TemporaryFile() as spool:
-                if reading := _read(item, options, known, spool, report, progress):
-                    writer = writer or begin()
-                    number = take_in(writer, reading, report, restore=restore)
-                    if reading.source.options.fetch_abstracts:
-                        fetching.append(number)
-        if writer is None and report.failures:
+            writer.encoders.get(chosen)
+    taken: dict[int, Source] = {}
+    for item in gather(given):
+        with TemporaryFile() as spool:
+            if reading := _read(item, options, known, spool, report, writer.progress):
+                _choose_model(writer, chosen)
+                taken[take_in(writer, reading, report, restore=restore)] = reading.source
+    if not taken:
+        if report.failures:
             raise NothingReadError(report)
-        writer = writer or begin()
-        fetch_missing_abstracts(writer, fetching, report)
-        return writer.finish(report)
+        _choose_model(writer, chosen)
+    fetch_missing_abstracts(writer, taken, report)
+    return writer.finish(report)
 
 
 def _read(
@@ -100,6 +77,13 @@ def _known_sources(folder: Path, chosen_model: str | None) -> list[Source]:
         if chosen_model:
             _refuse_other_model(db, chosen_model)
         return list(known_sources(db).values())
+
+
+def _choose_model(writer: Writer, chosen: str | None) -> None:
+    if chosen:
+        with writer.change():
+            _refuse_other_model(writer.db, chosen)
+            vectors.choose_model(writer.db, chosen)
 
 
 def _refuse_other_model(db: database.Database, chosen: str) -> None:

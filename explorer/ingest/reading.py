@@ -44,11 +44,11 @@ class Reading:
 
     def digests(self) -> Iterator[tuple[int, bytes, str | None]]:
         """Each record's place, digest and file."""
-        place = self._spool.seek(self._start)
+        place, has_files = self._spool.seek(self._start), any(self.files)
         for _ in range(self.size):
             line = self._spool.readline()
             where, _, values = line.partition(b"\t")
-            yield place, _digest(values), json.loads(where)[1]
+            yield place, _digest(values), json.loads(where)[1] if has_files else None
             place += len(line)
 
     def record_at(self, place: int) -> tuple[Record, bytes]:

@@ -13,7 +13,7 @@ from explorer.read.record import Record
 from explorer.results import Report
 from explorer.store import catalogue, records, vectors
 from explorer.store.database import one_view, transaction
-from explorer.store.locks import Lock, holding
+from explorer.store.locks import Lock
 from explorer.text.cleaning import clean_abstract
 from explorer_index.models.recipe import Recipe, model_name
 from explorer_index.progress import Progress
@@ -38,7 +38,7 @@ def rebuild(writer: Writer, *, model: str | None, reembed: bool) -> Report:
 def _clean_again(writer: Writer, report: Report) -> None:
     """Today's rules reach what earlier ones cleaned, whether or not its source is still there."""
     db = writer.db
-    with writer.holding_records():
+    with writer.holding(Lock.RECORDS):
         stale = records.numbers_cleaned_before(db, CLEANING)
         with writer.change():
             for done, number in enumerate(stale, 1):
@@ -58,7 +58,7 @@ def _embed_anew(writer: Writer, recipe: Recipe, report: Report) -> None:
         space = vectors.begin_space(db, recipe, active=False)
     writer.embed(space, vectors.EVERY_ROW, report)
     writer.publish(partial(keyword_files.publish, anew=True))
-    with holding(folder, Lock.INDEXES, progress):
+    with writer.holding(Lock.INDEXES):
         with one_view(db):
             show = vector_files.prepare(db, space, folder, progress)
         with transaction(db, progress):

@@ -9,6 +9,7 @@ from explorer.results import Report
 from explorer.store import catalogue, sources
 from explorer.store.database import one_view
 from explorer.store.filters import rows_passing
+from explorer.store.locks import Lock
 from explorer.store.lookup import find_row
 from explorer.store.papers import number_at, papers_at
 from explorer.text.folding import readable
@@ -68,7 +69,7 @@ def _remove_source(writer: Writer, typed: str, confirm: Confirm) -> Report:
         raise ExplorerError(f"This library has no source named {typed!r}. Its sources: {names}.")
     only_here = counted(sources.count_only_in(db, named[0]), "paper")
     _ask(confirm, f"Forget {known[named[0]].name}, and {only_here} that no other source has?")
-    with writer.holding_records(), writer.change():
+    with writer.holding(Lock.RECORDS), writer.change():
         return Report(removed=catalogue.forget_source(db, named[0]))
 
 

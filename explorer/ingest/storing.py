@@ -14,6 +14,7 @@ from explorer.results import Merged, Report
 from explorer.store import catalogue, ids, merging, records
 from explorer.store.database import Database, one_view
 from explorer.store.identity.fingerprint import Fingerprint
+from explorer.store.locks import Lock
 from explorer.store.records import Incoming, Stored
 from explorer_index.progress import Progress
 
@@ -112,7 +113,7 @@ def _doubts(reading: Reading, titles_alone: int) -> Iterator[str]:
 
 def take_in(writer: Writer, reading: Reading, report: Report, *, restore: bool) -> int:
     """Match a reading and store it. Returns the number of its source."""
-    with writer.holding_records():
+    with writer.holding(Lock.RECORDS):
         with one_view(writer.db):
             matching = Matching(writer.db, reading, writer.progress)
         with writer.change():

@@ -15,6 +15,7 @@ from explorer.read.sources.source import Extent
 from explorer.results import Report
 from explorer.store import catalogue, revisions
 from explorer.store.database import Database, one_view, transaction
+from explorer.store.locks import Lock
 from explorer.store.sources import all_sources, count_leaving, live_papers_of
 from explorer.text.wording import command
 from explorer_index.progress import OnProgress, ignore_progress
@@ -51,8 +52,7 @@ def sync(writer: Writer, confirm: Confirm, dry_run: bool) -> Report:
             answers |= {loss: confirm(f"{loss} Drop them?") for loss in unasked}
     if dry_run:
         return report
-    fetching = [number for number, source in readable.items() if source.options.fetch_abstracts]
-    fetch_missing_abstracts(writer, fetching, report)
+    fetch_missing_abstracts(writer, readable, report)
     return writer.finish(report)
 
 
@@ -65,7 +65,7 @@ def _attempt(
 ) -> list[str]:
     """Carry the sync out, or else return the losses that must be asked about first."""
     db = writer.db
-    with writer.holding_records():
+    with writer.holding(Lock.RECORDS):
         with one_view(db):
             still_known = [readings[n] for n in all_sources(db) if n in readings]
             plans = [_plan(db, Matching(db, each, writer.progress)) for each in still_known]

@@ -1,9 +1,8 @@
 """The steps that every change ends with: commit, index the words, embed, index the vectors."""
 
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, suppress
-from dataclasses import dataclass
-from functools import partial
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
+from functools import cached_property, partial
 from pathlib import Path
 
 from explorer.index import keyword_files, vector_files
@@ -26,21 +25,27 @@ _STEPS_BETWEEN_COMMITS = 20_000
 _MOST_UNPUBLISHED = 50_000
 
 
-@dataclass
 class Writer:
     """What a job that changes the library works with. Several may be at work at once."""
 
-    db: Database
-    folder: Path
-    encoders: Encoders
-    progress: OnProgress
-    place: Place
-    _own_rows: Span | None = None  # holds every row that this writer has made
-    _steps: int = 0
+    def __init__(
+        self, folder: Path, encoders: Encoders, progress: OnProgress, place: Place
+    ) -> None:
+        self.folder, self.encoders, self.progress, self.place = folder, encoders, progress, place
+        self._own_rows: Span | None = None  # holds every row that this writer has made
+        self._steps = 0
 
-    def holding_records(self) -> AbstractContextManager[bool]:
-        """Within it, nobody else adds, changes or deletes a source's records."""
-        return holding(self.folder, Lock.RECORDS, self.progress)
+    @cached_property
+    def db(self) -> Database:
+        """Opened at the first use, so that an `add` that fails leaves no empty library behind."""
+        return database.open_for_writing(self.folder, self.progress)
+
+    def close(self) -> None:
+        if "db" in vars(self):
+            self.db.close()
+
+    def holding(self, lock: Lock, *, wait: bool = True) -> AbstractContextManager[bool]:
+        return holding(database.folder_of(self.db), lock, self.progress, wait=wait)
 
     @contextmanager
     def change(self) -> Iterator[None]:
@@ -79,7 +84,7 @@ class Writer:
         self, write: Callable[[Database, Path, OnProgress], None], *, wait: bool = True
     ) -> None:
         """Write index files from one state of the store. Readers catch up with what they lack."""
-        with holding(self.folder, Lock.INDEXES, self.progress, wait=wait) as is_held:
+        with self.holding(Lock.INDEXES, wait=wait) as is_held:
             if is_held:
                 with database.one_view(self.db):
                     write(self.db, self.folder, self.progress)
@@ -94,7 +99,7 @@ class Writer:
 
     def _embed_all(self, report: Report, *, even_if_taken: bool) -> None:
         """What an interrupted command left too, unless a running one is seeing to that."""
-        with holding(self.folder, Lock.BACKLOG, wait=False) as is_free:
+        with self.holding(Lock.BACKLOG, wait=False) as is_free:
             if is_free or even_if_taken:
                 self._embed_if_possible(Span(0, revisions.current(self.db).last_row), report)
                 return
@@ -130,9 +135,14 @@ class Writer:
 
 @contextmanager
 def open_writer(
-    folder: Path, encoders: Encoders, progress: OnProgress, place: Place | None = None
+    folder: Path,
+    encoders: Encoders,
+    progress: OnProgress,
+    device: str = "auto",
+    ray: str | None = None,
 ) -> Iterator[Writer]:
-    with ExitStack() as stack:
-        place = place or stack.enter_context(open_place(progress))
-        db = stack.enter_context(database.writing(folder, progress))
-        yield Writer(db, folder, encoders, progress, place)
+    with (
+        open_place(progress, device, ray) as place,
+        closing(Writer(folder, encoders, progress, place)) as writer,
+    ):
+        yield writer

@@ -57,8 +57,7 @@ def begin_reading(folder: Path) -> Database:
     return _begin_as_it_is(folder)
 
 
-@contextmanager
-def writing(folder: Path, progress: OnProgress) -> Iterator[Database]:
+def open_for_writing(folder: Path, progress: OnProgress) -> Database:
     """A connection for transactions, to a library that is created or migrated if need be."""
     folder.mkdir(parents=True, exist_ok=True)
     with closing(_connect(folder, "mode=rwc")) as db:
@@ -69,10 +68,11 @@ def writing(folder: Path, progress: OnProgress) -> Iterator[Database]:
                 _prepare(db, folder)
         elif drives.is_on_a_network(folder):
             db.execute("PRAGMA journal_mode = DELETE")
-        db.executescript("PRAGMA foreign_keys = ON; PRAGMA cache_size = -64000;")
-        if _has_log(db):
-            db.execute("PRAGMA synchronous = NORMAL")
-        yield db
+    db = _connect(folder, "mode=rw")
+    db.executescript("PRAGMA foreign_keys = ON; PRAGMA cache_size = -64000;")
+    if _has_log(db):
+        db.execute("PRAGMA synchronous = NORMAL")
+    return db
 
 
 @contextmanager
@@ -85,7 +85,7 @@ def transaction(db: Database, progress: OnProgress = ignore_progress) -> Iterato
 
 def is_awaited(db: Database) -> bool:
     """Whether another command is waiting for this one's transaction to end."""
-    with holding(_folder_of(db), Lock.QUEUE, wait=False) as is_free:
+    with holding(folder_of(db), Lock.QUEUE, wait=False) as is_free:
         return not is_free
 
 
@@ -110,12 +110,12 @@ def transaction_beside(
     reading: Database, progress: OnProgress, *, wait: bool
 ) -> Iterator[Database]:
     """For a reader with something to save. Without `wait`, raises if the library is busy."""
-    folder = _folder_of(reading)
+    folder = folder_of(reading)
     if blocks_writers := not _has_log(reading):
         reading.rollback()
     try:
         if wait:
-            with writing(folder, progress) as db, transaction(db, progress):
+            with closing(open_for_writing(folder, progress)) as db, transaction(db, progress):
                 yield db
         else:
             with closing(_connect(folder, "mode=rw", PATIENCE / 4)) as db, db:
@@ -126,13 +126,19 @@ def transaction_beside(
             reading.execute("BEGIN")
 
 
+def folder_of(db: Database) -> Path:
+    """As bytes, since a folder's name need not be valid UTF-8."""
+    [(file,)] = db.execute("SELECT CAST(file AS BLOB) FROM pragma_database_list WHERE seq = 0")
+    return Path(os.fsdecode(file)).parent
+
+
 def damage(db: Database) -> str | None:
     [(verdict,)] = db.execute("PRAGMA quick_check(1)")
     return None if verdict == "ok" else str(verdict)
 
 
 def _take_turn(db: Database, progress: OnProgress) -> None:
-    with holding(_folder_of(db), Lock.QUEUE, progress):
+    with holding(folder_of(db), Lock.QUEUE, progress):
         db.execute(f"PRAGMA busy_timeout = {1000 * PATIENCE}")
         while not db.in_transaction:
             try:
@@ -215,9 +221,3 @@ def _is_writable(folder: Path) -> bool:
 
 def _has_log(db: Database) -> bool:
     return bool(db.execute("PRAGMA journal_mode").fetchone()[0] == "wal")
-
-
-def _folder_of(db: Database) -> Path:
-    """As bytes, since a folder's name need not be valid UTF-8."""
-    [(file,)] = db.execute("SELECT CAST(file AS BLOB) FROM pragma_database_list WHERE seq = 0")
-    return Path(os.fsdecode(file)).parent

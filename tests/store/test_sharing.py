@@ -5,6 +5,7 @@ import json
 import os
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 import pytest
 
@@ -131,7 +132,10 @@ def test_a_reader_looks_again_if_a_writer_sweeps_under_it(library, fetched, monk
     library.add(papers(30))
     read = Manifest.read
     monkeypatch.setattr(Manifest, "read", read_and_lose)
-    with database.writing(library.path, ignore_progress) as db, holding(library.path, Lock.INDEXES):
+    with (
+        closing(database.open_for_writing(library.path, ignore_progress)) as db,
+        holding(library.path, Lock.INDEXES),
+    ):
         library.search("beetles")
     assert fetched == [0]
 
@@ -175,7 +179,10 @@ def test_readers_beside_a_writer_see_only_whole_states(library, write_jsonl):
 
 def test_two_writers_wait_for_a_third_and_both_finish(library, spawn, write_jsonl):
     files = write_jsonl(papers(20), "a.jsonl"), write_jsonl(papers(10, 30), "b.jsonl")
-    with database.writing(library.path, ignore_progress) as db, database.transaction(db):
+    with (
+        closing(database.open_for_writing(library.path, ignore_progress)) as db,
+        database.transaction(db),
+    ):
         writers = [spawn("add", file, "--json") for file in files]
         assert all("Waiting for another" in writer.stderr.readline() for writer in writers)
         assert ids(library) == []
