@@ -77,8 +77,8 @@ CREATE INDEX passages_by_body ON passages (body);
 -- What the reader decided.
 CREATE TABLE shelves (
     number INTEGER PRIMARY KEY AUTOINCREMENT,
-    name TEXT NOT NULL UNIQUE,
-    fed_through INTEGER NOT NULL DEFAULT 0  -- papers above this number are new to its feed
+    fed_through INTEGER NOT NULL DEFAULT 0,  -- papers above this number are new to its feed
+    name TEXT NOT NULL UNIQUE
 );
 CREATE TABLE marks (
     number INTEGER PRIMARY KEY AUTOINCREMENT,  -- the order of judging

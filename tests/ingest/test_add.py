@@ -165,9 +165,10 @@ def test_the_screening_sets_keep_every_distinct_paper(library, shared_data):
     lines = [line for file in files for line in gzip.decompress(file.read_bytes()).splitlines()]
     report = library.add(files)
     assert sum(counts(report).values()) == len(lines)
-    assert counts(report).keys() <= {"added", "merged"}
+    records = [r for r in map(json.loads, lines) if r["title"] or r["abstract"]]
+    assert report.added + len(report.merged) == len(records)
     # Only the opening, since one paper comes twice, with and without its copyright line.
-    texts = {(letters(r["title"]), letters(r["abstract"])[:200]) for r in map(json.loads, lines)}
+    texts = {(letters(r["title"]), letters(r["abstract"])[:200]) for r in records}
     assert len(set(ids(library))) == report.added >= len(texts)
     assert not library.papers(where=[f"source~{file.name}" for file in files])
 

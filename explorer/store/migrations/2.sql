@@ -118,8 +118,8 @@ CREATE TABLE passages (
 CREATE INDEX passages_by_body ON passages (body);
 CREATE TABLE shelves (
     number INTEGER PRIMARY KEY AUTOINCREMENT,
-    name TEXT NOT NULL UNIQUE,
-    fed_through INTEGER NOT NULL DEFAULT 0
+    fed_through INTEGER NOT NULL DEFAULT 0,
+    name TEXT NOT NULL UNIQUE
 );
 CREATE TABLE marks (
     number INTEGER PRIMARY KEY AUTOINCREMENT,
