@@ -393,6 +393,8 @@ class Library:
         from explorer.ingest.writer import open_writer
 
         with explained(self.path, writing=True):
+            if may_create and self._is_default:  # other accounts have no business there
+                self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             if not (may_create or database.exists(self.path)):
                 missing = database.MissingLibraryError(self.path)
                 raise ExplorerError(_SAMPLE_UNCHANGEABLE) if self._is_default else missing

@@ -134,12 +134,7 @@ class PaperStream:
 class Pairs(_Listing[Pair]):
     """Every paper's neighbours, paper by paper."""
 
-    _labels: Mapping[str, str]
-
-    @property
-    def paper_labels(self) -> Mapping[str, str]:
-        """What each id is called."""
-        return self._labels
+    paper_labels: Mapping[str, str]  # what each id is called
 
     def distinct(self) -> list[Pair]:
         """The closest first. Two papers that are each other's neighbours are one pair."""
@@ -180,8 +175,6 @@ class Skipped:
     @property
     def place(self) -> str:
         return self.source if self.line is None else f"{self.source}, line {self.line}"
-
-    _place = place
 
 
 @dataclass

@@ -145,7 +145,7 @@ def duplicates(
     run: Session,
     merge: Annotated[bool, Option("--merge", help="Make each group one paper.")] = False,
     split: Annotated[
-        str | None, Option(metavar="PAPER", help="Undo this paper's merges, for good.")
+        str | None, Option(metavar="PAPER", help="Undo this paper's merges.")
     ] = None,
     where: options.Where = None,
     yes: options.Yes = False,

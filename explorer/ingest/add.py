@@ -64,7 +64,7 @@ def _read(
     if not (reading.size or reading.broke_off):
         cause = "holds no papers. Check that it is the right source"
         for first in report.skipped[skipped_before:][:1]:
-            cause = f"gave no papers. At {first._place}: {first.reason}"
+            cause = f"gave no papers. At {first.place}: {first.reason}"
         record_failure(report, source.name, f"{source.name} {cause}.")
     return reading if reading.size else None
 

@@ -26,7 +26,7 @@ def related_each(snapshot: Snapshot, choices: Choices) -> Pairs:
     _check_size(snapshot.size if among is None else len(among), choices.limit)
     named = {row: (p.id, p.label) for row, p in papers_as_added(snapshot.db, among)}
     pairs = Pairs(notes=ranker.notes)
-    pairs._labels = dict(named.values())
+    pairs.paper_labels = dict(named.values())
     for batch in in_batches(list(named), _BATCH, "Relating papers", snapshot.progress):
         for row, found in zip(batch, _neighbours(ranker, batch), strict=True):
             pairs += [

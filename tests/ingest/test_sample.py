@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import os
 
 import pytest
 
@@ -32,6 +33,12 @@ def test_it_is_embedded_once_and_not_for_a_listing(default, model):
     default.search("images")
     Library().search("toxic language")
     assert len(model.documents) == len(RECORDS)
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs Unix's permissions")
+def test_the_default_library_is_closed_to_other_accounts(default):
+    default.add(paper(1))
+    assert default.path.parent.stat().st_mode & 0o077 == 0
 
 
 def test_it_never_mixes_into_a_library(default):
