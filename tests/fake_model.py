@@ -10,7 +10,7 @@ from functools import cache
 
 import numpy as np
 
-from explorer.text.stopwords import STOP_WORDS
+from explorer.text.terms import STOP_WORDS
 from explorer_index.arrays import normalised
 from explorer_index.errors import ModelError, ModelUnavailableError
 from explorer_index.models import encoder

@@ -144,9 +144,7 @@ def rebuild(
 def duplicates(
     run: Session,
     merge: Annotated[bool, Option("--merge", help="Make each group one paper.")] = False,
-    split: Annotated[
-        str | None, Option(metavar="PAPER", help="Undo this paper's merges.")
-    ] = None,
+    split: Annotated[str | None, Option(metavar="PAPER", help="Undo this paper's merges.")] = None,
     where: options.Where = None,
     yes: options.Yes = False,
 ) -> None:

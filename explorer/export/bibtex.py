@@ -9,7 +9,7 @@ from explorer.export.entry_types import EntryType, entry_type_of
 from explorer.export.latex import AFTER_FAMILY_NAME, fallbacks_for, names_to_bibtex, to_latex
 from explorer.export.rows import Row, items_of, label_of, reference_of, text_of
 from explorer.text.folding import fold, fold_words
-from explorer.text.stopwords import STOP_WORDS
+from explorer.text.terms import STOP_WORDS
 
 _FIELD_NAME = re.compile(r"[a-z][a-z0-9_]*")
 # The entry's first line holds two. A crossref to an entry that was not exported is an error.

@@ -10,8 +10,7 @@ from explorer.ingest.reading import Reading, known_sources
 from explorer.ingest.storing import Storing
 from explorer.ingest.writer import Confirm, Writer
 from explorer.read import sources
-from explorer.read.sources.paths import text_to_path
-from explorer.read.sources.source import Extent
+from explorer.read.sources.source import Extent, text_to_path
 from explorer.results import Report
 from explorer.store import catalogue, revisions
 from explorer.store.database import Database, one_view, transaction

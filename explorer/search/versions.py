@@ -8,8 +8,7 @@ from explorer.store.identity.rules import Strictness, same_paper
 from explorer.store.lookup import rows_named
 from explorer.store.papers import papers_at
 from explorer.text.folding import fold_words, squash
-from explorer.text.identifiers import identifiers_of
-from explorer.text.mentions import identifiers_mentioned
+from explorer.text.identifiers import identifiers_mentioned, identifiers_of
 from explorer.text.names import coined_name, looks_coined
 from explorer.text.terms import terms_of
 

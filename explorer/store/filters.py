@@ -12,7 +12,7 @@ from explorer.paper import STANDARD_FIELDS, Paper
 from explorer.store.database import Database
 from explorer.store.papers import IN_LIST, as_list, papers_above
 from explorer.text.folding import fold, readable
-from explorer.text.suggestions import nearest
+from explorer.text.wording import nearest
 
 _CONDITION = re.compile(r"\s*([^=!<>~]+?)\s*(!=|>=|<=|==|=|>|<|~)\s*(.*?)\s*", re.DOTALL)
 _RANGE = re.compile(r"(\d[\d.-]*?|-\d[\d.]*?)?\s*\.\.\s*(-?\d[\d.-]*)?")

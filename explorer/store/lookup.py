@@ -12,7 +12,7 @@ from explorer.store.papers import papers_at
 from explorer.text.folding import fold, fold_words, readable, squash
 from explorer.text.identifiers import identifiers_in
 from explorer.text.names import coined_name, looks_coined, same_name
-from explorer.text.suggestions import nearest
+from explorer.text.wording import nearest
 
 _MOST_LISTED = 8
 _MAX_CHARACTERS = 1000

@@ -1,10 +1,17 @@
-"""DOIs, arXiv ids and OpenReview ids, in the forms that people write them."""
+"""DOIs, arXiv ids and OpenReview ids, alone or within a text."""
 
 import re
 from urllib.parse import unquote
 
 from explorer.paper import Paper
 
+_MENTION = re.compile(
+    r"""\b10\.\d{4,9}/[^\s"<>{}\]]{1,200}
+    | openreview\.net/\w+\?id=[\w-]+
+    | (?:arxiv[:\s]\s?|\babs/|arxiv\.org/(?:pdf|html)/)(?P<arxiv>\d{4}\.\d{4,5}|[a-z.-]{2,20}/\d{7})
+    """,
+    re.I | re.X,
+)
 _DOI = re.compile(r"(?:(?:https?://)?(?:dx\.|www\.)?doi\.org/|doi:\s*)?(10\.\d{4,9}/\S+)", re.I)
 _ARXIV = re.compile(
     r"(?:(?:https?://)?(?:\w+\.)?arxiv\.org/(?:abs|pdf|html)/|arxiv:\s*|10\.48550/arxiv\.)?"
@@ -52,3 +59,12 @@ def identifiers_of(paper: Paper) -> dict[str, str]:
     """The identifiers that a paper carries, by scheme."""
     arxiv_id = str(paper.fields.get("arxiv_id", ""))
     return identifiers_in(paper.doi or "", arxiv_id, paper.url or "", paper.id)
+
+
+def identifiers_mentioned(text: str) -> set[tuple[str, str]]:
+    """Each DOI, arXiv id and OpenReview id, with its scheme."""
+    return {
+        identifier
+        for match in _MENTION.finditer(text)
+        for identifier in identifiers_in(match["arxiv"] or match[0].rstrip(".,;:)'”")).items()
+    }

@@ -6,7 +6,7 @@ and every sentence of it reads as one: names, numbers and the few words that not
 
 import re
 
-from explorer.text.stopwords import STOP_WORDS
+from explorer.text.terms import STOP_WORDS
 
 _OPENING = re.compile(
     r"""(?:^ | (?<=[.!?。)\]]) (?<!e\.g\.|i\.e\.|viz\.) | (?<=[.!?]["”]|\];)) [ ]? [(\[]? (?:

@@ -1,10 +1,14 @@
-"""The sentence that best shows why a text matched."""
+"""A text's sentences, and the one that best shows why it matched."""
 
+import re
 from collections.abc import Mapping
 
-from explorer.text.sentences import sentences_of
 from explorer.text.terms import is_filler, located_stems, terms_of
 
+_END = re.compile(r"""[.!?]["'”’)\]]*\s+(?=["“(\[$\\]?[^\W\d_a-z]|\d+[^\d\s,).;])|[。！？]\s*""")
+_ABBREVIATION = re.compile(
+    r"(?:\b(?:al|approx|ca|cf|Dr|Eqs?|Figs?|No|Prof|resp|Sec|St|viz|vs)|[\s(.][A-Za-z])\.$"
+)
 _MOST_MARKED = 8
 
 
@@ -48,3 +52,13 @@ def as_written(term: str, text: str) -> str:
         if [stem for stem, _, _ in run] == stems:
             return text[run[0][1] : run[-1][2]]
     return " ".join(stems)
+
+
+def sentences_of(text: str) -> list[str]:
+    """The sentences, each exactly as it stands in the text."""
+    sentences, start = [], 0
+    for end in _END.finditer(text):
+        if not _ABBREVIATION.search(text, max(start, end.start() - 8), end.start() + 1):
+            sentences.append(text[start : end.end()].strip())
+            start = end.end()
+    return list(filter(None, [*sentences, text[start:].strip()]))

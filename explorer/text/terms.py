@@ -11,8 +11,31 @@ from typing import NamedTuple
 import Stemmer
 
 from explorer.text.folding import fold
-from explorer.text.stopwords import ACADEMIC_WORDS, STOP_WORDS
 
+STOP_WORDS = frozenset(
+    """a about above after again against all also am among an and any are as at be because been
+    before being below between both but by can cannot could did do does doing during each either
+    for from further furthermore had has have having he her here him his how however i if in into
+    is it its itself just may me might more moreover most much must my no nor not of on once only
+    or other our ours s same shall she should so some such t than that the their them themselves
+    then there thereby therefore these they this those through thus to too under until upon us very
+    via was we were what when where whereas whether which while who whom whose why will with within
+    would yet you your""".split()  # noqa: SIM905
+)
+
+# Worth matching when typed, but not what a paper is about.
+ACADEMIC_WORDS = frozenset(
+    """able achieve across additionally address aim allow analysis apply approach available based
+    better challenge code com compare comprehensive conduct consider contrast current demonstrate
+    design develop different effective empirical enable enhance even evidence existing experiment
+    experimental explore extensive field finally find first focus framework github help high
+    highlight https identify improve including insight introduce investigate key large lead like
+    limited main make many method model need new novel offer often one outperform overall paper
+    particular perform possible potential present previous prior problem propose provide range
+    recent remain require research result reveal several show significant simple specifically
+    state still study suggest task technique three two typically use various way well wide without
+    work""".split()  # noqa: SIM905
+)
 # Chinese and Japanese have no spaces: each character is a word, and pairs do the rest.
 _CJK = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\uac00-\ud7af"
 _CJK_RANGES = list(zip(_CJK[::3], _CJK[2::3], strict=True))

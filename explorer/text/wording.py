@@ -1,8 +1,8 @@
-"""Small phrases for messages."""
+"""Small phrases for messages, and what a user probably meant to type."""
 
 import re
 import shlex
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from pathlib import PurePath
 
 EMPTY_LIBRARY = "The library is empty. Add papers with: paper-explorer add FILE"
@@ -65,3 +65,15 @@ def unreadable_script(script: str, subject: str) -> str:
         f"The model cannot read {name} text, so {subject} by words alone. To search it by "
         "meaning, and across languages, run: paper-explorer rebuild --model multilingual"
     )
+
+
+def nearest(typed: str, choices: Collection[str], limit: int = 3) -> list[str]:
+    """The few choices that resemble the typed text or hold something like it, best first."""
+    from rapidfuzz import fuzz, process
+
+    def likeness(first: str, second: str, **_: object) -> float:
+        inside = fuzz.partial_ratio(first, second) if 3 < len(first) < len(second) else 0
+        return max(fuzz.ratio(first, second), 0.9 * inside)
+
+    found = process.extract(typed[:200], choices, scorer=likeness, limit=limit, score_cutoff=66)
+    return [choice for choice, score, _ in found if score >= found[0][1] - 10]

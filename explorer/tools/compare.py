@@ -14,8 +14,7 @@ from explorer.search.question import examples_at
 from explorer.search.words import indexed
 from explorer.store.lookup import find_row
 from explorer.text.english import english_frequency
-from explorer.text.passages import as_written
-from explorer.text.sentences import sentences_of
+from explorer.text.passages import as_written, sentences_of
 from explorer.text.terms import is_cjk, is_filler, terms_of
 from explorer_index.errors import ModelError
 from explorer_index.models.preparation import Document

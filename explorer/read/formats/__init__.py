@@ -12,7 +12,6 @@ from explorer.read.formats import (
     parquet,
     pasted,
     pdf,
-    pdf_pages,
     spreadsheet,
     tagged,
     xml_text,
@@ -26,7 +25,7 @@ __all__ = ["NotPapers", "read_entries", "standardise"]
 
 _GZIP_SIGNATURE = b"\x1f\x8b"
 _BY_SIGNATURE: dict[bytes, Callable[[Document], Iterator[Entry]]] = {
-    pdf_pages.SIGNATURE: pdf.read,
+    pdf.SIGNATURE: pdf.read,
     parquet.SIGNATURE: parquet.read,
     spreadsheet.ZIP_SIGNATURE: spreadsheet.read,
     spreadsheet.XLS_SIGNATURE: spreadsheet.read,

@@ -10,10 +10,17 @@ from dataclasses import dataclass
 from typing import Any, BinaryIO, TextIO
 
 from explorer.errors import SourceError
-from explorer.read.formats.limits import MAX_DOCUMENT_CHARACTERS, TOO_COMPRESSED, expands_too_far
 from explorer.read.record import MAX_RECORD_CHARACTERS
 from explorer.text.decoding import encoding_of
 
+# For the formats that are parsed whole. JSON Lines, tables, tagged files and XML have no limit.
+MAX_DOCUMENT_CHARACTERS = 500_000_000
+MAX_SHEET_CELLS = 30_000_000
+# Text shrinks 3 to 20 times, and a file made to exhaust memory about 1,000 times.
+MAX_EXPANSION = 400
+# A small file may be all repetition, and does no harm.
+HARMLESS_BYTES = 10_000_000
+TOO_COMPRESSED = f"it unpacks to over {MAX_EXPANSION} times its size"
 # What a copy from a terminal or from a chat leaves around the text.
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 _FENCE = re.compile(r"^```\w*$", re.M)
@@ -159,3 +166,7 @@ class _GuardedGzip(io.RawIOBase):
         if expands_too_far(self._packed.tell(), self._gzip.tell()):
             raise SourceError(f"{self._name}: {TOO_COMPRESSED}. If you trust it, unpack it first.")
         return count
+
+
+def expands_too_far(packed: int, unpacked: int) -> bool:
+    return unpacked > max(HARMLESS_BYTES, packed * MAX_EXPANSION)

@@ -1,20 +1,24 @@
-"""The title, authors and abstract on a PDF's first page."""
+"""A PDF's pages as text, and the title, authors and abstract on its first."""
 
 import math
 import re
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import takewhile
 from statistics import median_low
-from typing import Any
+from typing import Any, BinaryIO
 
+from explorer.errors import SourceError
 from explorer.read.formats.document import Document, NotPapers
-from explorer.read.formats.pdf_pages import join_hyphenated, opened_pdf
 from explorer.read.record import Entry, Record
 from explorer.text.author_lists import looks_like_names, split_authors
 from explorer.text.folding import squash
 from explorer.text.years import year_in
 
+SIGNATURE = b"%PDF-"
+# PDFium joins a line that ends in a hyphen to the next, and leaves this mark in its place.
+LINE_END_HYPHEN = "\ufffe"
 _ABSTRACT = re.compile(
     r"(?:A ?B ?S ?T ?R ?A ?C ?T\b|Abstract(?! [a-z])\b|a b s t r a c t|摘 ?要)\W*"
 )
@@ -131,3 +135,39 @@ def _paragraphs(lines: list[_Line]) -> str:
             break
         text += line.text + " "
     return text
+
+
+def pages_of_text(stream: BinaryIO, name: str) -> list[str]:
+    """Each page's text, with its line breaks. A scanned page gives an empty string."""
+    with opened_pdf(stream, name) as pdf:
+        pages = [page.get_textpage().get_text_range() for page in pdf]
+    return [join_hyphenated(page).replace("\r\n", "\n") for page in pages]
+
+
+@contextmanager
+def opened_pdf(stream: BinaryIO, name: str) -> Iterator[Any]:
+    import pypdfium2
+
+    try:
+        # As bytes, because an error raised by a stream inside PDFium's callback would be lost.
+        with pypdfium2.PdfDocument(stream.read()) as pdf:
+            yield pdf
+    except pypdfium2.PdfiumError as error:
+        raise SourceError(
+            f"{name} is a damaged or locked PDF ({error}). Get a whole copy, with no password."
+        ) from None
+
+
+def join_hyphenated(text: str, context: str = "") -> str:
+    """Joins "like-lihood" but not "HMM-based", nor a pair that the context hyphenates elsewhere."""
+    known = (text + context).lower()
+    first, *pieces = text.split(LINE_END_HYPHEN)
+    joined = [first]
+    for piece in pieces:
+        before = (joined[-1].split() or [""])[-1]
+        after = (piece.split() or [""])[0].rstrip(".,;:)")
+        is_one_word = before[-1:].islower() and after[:1].islower()
+        joined += (
+            [piece] if is_one_word and f"{before}-{after}".lower() not in known else ["-", piece]
+        )
+    return "".join(joined)

@@ -11,11 +11,12 @@ from typing import TYPE_CHECKING
 from explorer.errors import SourceError
 from explorer.read.formats import tables
 from explorer.read.formats.columns import check_columns
-from explorer.read.formats.document import Document, NotPapers
-from explorer.read.formats.limits import (
+from explorer.read.formats.document import (
     MAX_DOCUMENT_CHARACTERS,
     MAX_SHEET_CELLS,
     TOO_COMPRESSED,
+    Document,
+    NotPapers,
     expands_too_far,
 )
 from explorer.read.formats.tables import Row

@@ -12,8 +12,7 @@ from typing import BinaryIO
 from explorer.errors import SourceError
 from explorer.read import formats
 from explorer.read.record import Entry
-from explorer.read.sources.paths import text_to_path
-from explorer.read.sources.source import ReadOptions, Source
+from explorer.read.sources.source import ReadOptions, Source, text_to_path
 from explorer_index.progress import OnProgress
 
 

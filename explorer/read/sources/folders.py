@@ -14,8 +14,7 @@ from explorer.errors import SourceError
 from explorer.read import formats
 from explorer.read.record import Broken, Entry, Record
 from explorer.read.sources.files import explaining_failures, read_path
-from explorer.read.sources.paths import path_to_text, text_to_path
-from explorer.read.sources.source import ReadOptions, Source
+from explorer.read.sources.source import ReadOptions, Source, path_to_text, text_to_path
 from explorer.text.wording import command
 from explorer_index.progress import OnProgress, Progress
 

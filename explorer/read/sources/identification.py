@@ -9,8 +9,7 @@ from urllib.parse import unquote
 
 from explorer.errors import SourceError
 from explorer.read.sources import venues
-from explorer.read.sources.paths import path_to_text, text_to_path
-from explorer.read.sources.source import Extent, ReadOptions, Source
+from explorer.read.sources.source import Extent, ReadOptions, Source, path_to_text, text_to_path
 from explorer.text.identifiers import parse_arxiv_id, parse_doi, parse_openreview_id
 from explorer.text.wording import shell_word
 

@@ -1,7 +1,9 @@
 """The description of a source, which is all that a library needs to read it again."""
 
+import os
 from dataclasses import dataclass, field
 from enum import StrEnum
+from pathlib import Path
 
 
 class Extent(StrEnum):
@@ -32,3 +34,13 @@ class Source:
     name: str  # short, for the `source` field: "refs.bib", "zotero"
     extent: Extent
     options: ReadOptions = field(default_factory=ReadOptions)
+
+
+def path_to_text(path: str | Path) -> str:
+    """The path read as UTF-8. Bytes that are not UTF-8 become U+FFFD."""
+    return os.fsencode(path).decode("utf-8", "replace")
+
+
+def text_to_path(text: str) -> Path:
+    """The inverse of `path_to_text`."""
+    return Path(os.fsdecode(text.encode("utf-8")))

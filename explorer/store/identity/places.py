@@ -7,7 +7,7 @@ from functools import lru_cache
 from explorer.paper import Paper
 from explorer.text.folding import fold, fold_words
 from explorer.text.identifiers import identifiers_of
-from explorer.text.stopwords import STOP_WORDS
+from explorer.text.terms import STOP_WORDS
 
 _PREPRINT_SERVER = re.compile(
     r"rxiv|\bcorr\b|preprint|\bssrn\b|research ?square|authorea|eprint archive|working paper"

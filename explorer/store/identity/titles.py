@@ -9,8 +9,7 @@ from rapidfuzz.distance import OSA
 
 from explorer.text.folding import fold, fold_words, squash
 from explorer.text.names import coined_name
-from explorer.text.stopwords import STOP_WORDS
-from explorer.text.terms import is_cjk
+from explorer.text.terms import STOP_WORDS, is_cjk
 
 _LONGEST_TITLE = 1000
 _LETTERS_PER_SLIP = 7  # with fewer, "hypertension" would be a slip for "hypotension"

@@ -12,18 +12,17 @@ from explorer.paper import Paper
 from explorer.read import sources
 from explorer.read.clean import to_paper
 from explorer.read.papers import papers_in
-from explorer.read.sources.paths import text_to_path
+from explorer.read.sources.source import text_to_path
 from explorer.results import Skipped
 from explorer.search.versions import rows_of
 from explorer.store import keys
 from explorer.store.filters import rows_having
 from explorer.store.papers import papers_at
 from explorer.text.folding import fold, squash
-from explorer.text.mentions import identifiers_mentioned
+from explorer.text.identifiers import identifiers_mentioned
 from explorer.text.names import coined_name
 from explorer.text.people import name_parts
-from explorer.text.suggestions import nearest
-from explorer.text.wording import counted
+from explorer.text.wording import counted, nearest
 from explorer.tools.cite.draft import Draft
 from explorer.tools.cite.folder import Folder, OutOfReachError
 from explorer_index.progress import OnProgress

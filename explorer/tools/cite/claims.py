@@ -7,9 +7,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import accumulate
 
-from explorer.text.sentences import sentences_of
-from explorer.text.stopwords import ACADEMIC_WORDS
-from explorer.text.terms import stem_of, terms_of
+from explorer.text.passages import sentences_of
+from explorer.text.terms import ACADEMIC_WORDS, stem_of, terms_of
 from explorer.tools.cite.draft import Draft, Line, Place
 
 # In stems. A sentence is the unit that a citation backs, unless it says too little to search by.

@@ -6,8 +6,9 @@ from io import BytesIO
 from pathlib import Path
 
 from explorer.errors import ExplorerError, UsageError
-from explorer.read.formats import pdf_pages, spreadsheet
-from explorer.read.sources.paths import path_to_text
+from explorer.read.formats import spreadsheet
+from explorer.read.formats.pdf import SIGNATURE as PDF_SIGNATURE
+from explorer.read.sources.source import path_to_text
 from explorer.text.folding import readable
 from explorer.tools.cite import latex, markdown, pdf, word
 from explorer.tools.cite.draft import Draft
@@ -71,7 +72,7 @@ def _read_file(path: Path) -> tuple[Draft, Folder]:
     # A pipe has no folder of its own.
     real = path.resolve()
     folder = Folder(real.parent if path.is_file() else None)
-    if content.startswith(pdf_pages.SIGNATURE):
+    if content.startswith(PDF_SIGNATURE):
         pdf.read(draft, BytesIO(content))
     elif content.startswith(spreadsheet.ZIP_SIGNATURE):
         word.read(draft, BytesIO(content))

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from explorer.errors import ExplorerError, SourceError
-from explorer.read.sources.paths import path_to_text
+from explorer.read.sources.source import path_to_text
 from explorer.text.decoding import best_reading
 from explorer.tools.cite.draft import MAX_FILE_BYTES, check_length
 

@@ -7,7 +7,7 @@ from statistics import quantiles
 from typing import BinaryIO
 
 from explorer.errors import SourceError
-from explorer.read.formats.pdf_pages import pages_of_text
+from explorer.read.formats.pdf import pages_of_text
 from explorer.text.wording import counted
 from explorer.tools.cite.draft import Draft, Line, Place, check_length, section_named
 

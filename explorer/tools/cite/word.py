@@ -8,7 +8,7 @@ from typing import BinaryIO
 from xml.etree.ElementTree import Element, ParseError
 
 from explorer.errors import SourceError
-from explorer.read.formats.limits import TOO_COMPRESSED, expands_too_far
+from explorer.read.formats.document import TOO_COMPRESSED, expands_too_far
 from explorer.tools.cite.draft import (
     MAX_FILE_BYTES,
     Draft,

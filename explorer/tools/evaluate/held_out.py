@@ -16,7 +16,7 @@ from explorer.store.database import Database
 from explorer.store.identity.fingerprint import Fingerprint
 from explorer.store.papers import papers_as_added, papers_at
 from explorer.store.records import Incoming
-from explorer.text.sentences import sentences_of
+from explorer.text.passages import sentences_of
 from explorer.tools.evaluate.scoring import Evaluation, Judged, score_modes
 from explorer_index.progress import Progress
 

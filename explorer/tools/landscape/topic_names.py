@@ -11,8 +11,7 @@ from explorer.paper import Paper
 from explorer.store.papers import papers_at
 from explorer.store.sampling import library_sample
 from explorer.text.folding import fold
-from explorer.text.stopwords import ACADEMIC_WORDS
-from explorer.text.terms import is_cjk, stem_of
+from explorer.text.terms import ACADEMIC_WORDS, is_cjk, stem_of
 from explorer.tools.landscape.phrases import BREAKING_WORDS, PhraseIndex
 from explorer_index.arrays import Rows
 

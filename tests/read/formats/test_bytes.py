@@ -9,7 +9,7 @@ import pytest
 
 from explorer.errors import SourceError
 from explorer.read.formats import NotPapers, read_entries
-from explorer.read.formats.pdf_pages import pages_of_text
+from explorer.read.formats.pdf import pages_of_text
 from explorer.read.record import MAX_RECORD_CHARACTERS
 from explorer.text.decoding import best_reading
 from tests.read.formats.reading import entries, outline, papers, texts
