@@ -1,6 +1,6 @@
 """Candidates by meaning and by words, scored on both, and fused.
 
-docs/ranking.md gives the measurements behind the constants.
+"Ranking" in docs/architecture.md gives the reasons for the constants.
 """
 
 import math

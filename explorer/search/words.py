@@ -1,6 +1,6 @@
 """The word side of a query: which terms to look for, and what each is worth.
 
-docs/ranking.md gives the measurements behind the constants.
+"Ranking" in docs/architecture.md gives the reasons for the constants.
 """
 
 import math
