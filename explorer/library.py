@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from numbers import Integral
 from pathlib import Path
-from typing import TYPE_CHECKING, Self, TypeVar
+from typing import TYPE_CHECKING, Self, TypeVar, TypeVarTuple
 
 from explorer.errors import ExplorerError, UsageError, explained
 from explorer.index.encoders import Encoders
 from explorer.paper import Paper
-from explorer.results import Answer, Pairs, Papers, PaperStream, Report, Results, Shown
+from explorer.results import Answer, Pairs, Papers, Report, Results, Shown
 from explorer.search.choices import MODES, Choices, Mode
 from explorer.store import database
 from explorer.text.folding import readable
@@ -22,7 +22,6 @@ if TYPE_CHECKING:
     from explorer.index.snapshot import Reader, Snapshot
     from explorer.ingest.writer import Writer
     from explorer.read.inputs import Addable
-    from explorer.read.sources.source import ReadOptions
     from explorer.tools.cite.citations import Citations
     from explorer.tools.compare import Comparison
     from explorer.tools.duplicates.find import Duplicates
@@ -31,12 +30,15 @@ if TYPE_CHECKING:
     from explorer.tools.info import Info
     from explorer.tools.landscape.map import Map
     from explorer.tools.landscape.topics import Topics
+    from explorer.tools.listing import PaperStream
     from explorer_index.arrays import Floats
 
     _Answer = TypeVar("_Answer", bound=Answer)
+    _Rest = TypeVarTuple("_Rest")
 
 PathLike = str | os.PathLike[str]
 Strings = str | Sequence[str] | None
+Confirm = Callable[[str], bool] | bool  # the answer to any question, or a function to ask
 
 _LARGEST_LIMIT = 2**31 - 1
 _SAMPLE_UNCHANGEABLE = (
@@ -97,14 +99,14 @@ class Library:
         `device` is auto, cpu, cuda, cuda:N or mps. `ray` is the address of a cluster to embed on.
         """
         from explorer.ingest.add import add
+        from explorer.read.sources.source import ReadOptions
 
-        options = _read_options(columns, encoding, set_fields, limit, fetch_abstracts)
+        named, given, most = dict(columns or {}), dict(set_fields or {}), _optional_limit(limit)
+        options = ReadOptions(named, encoding, given, most, fetch_abstracts)
         with self._writer(device, ray, may_create=True) as writer:
             return add(writer, sources, options, model, restore)
 
-    def sync(
-        self, *, dry_run: bool = False, confirm: Callable[[str], bool] | bool = False
-    ) -> Report:
+    def sync(self, *, dry_run: bool = False, confirm: Confirm = False) -> Report:
         """Read every source again, and add, update and drop papers to match.
 
         Over a fifth of a source is dropped only if `confirm` is true, or says yes to the question.
@@ -119,15 +121,14 @@ class Library:
         *papers: str,
         where: Strings = (),
         source: PathLike | None = None,
-        confirm: Callable[[str], bool] | bool = True,
+        confirm: Confirm = True,
     ) -> Report:
         """Forget papers, which then stay out until `add(restore=True)`, or forget a source."""
         from explorer.ingest.remove import remove
 
         name = None if source is None else os.fspath(source)
         with self._writer() as writer:
-            conditions, ask = _strings(where), _as_callback(confirm)
-            return remove(writer, _strings(papers), conditions, name, ask)
+            return remove(writer, _strings(papers), _strings(where), name, _as_callback(confirm))
 
     def rebuild(
         self,
@@ -166,9 +167,8 @@ class Library:
         """
         from explorer.search.search import search
 
-        text, choices = _one_string(query), _choices(limit, where, mode, explain)
-        disliked = _strings(unlike)
-        return self._ask(lambda snapshot: search(snapshot, text, choices, literal, disliked))
+        choices = _choices(limit, where, mode, explain)
+        return self._ask(search, _one_string(query), choices, literal, _strings(unlike))
 
     def related(
         self,
@@ -189,31 +189,28 @@ class Library:
         liked, disliked = _strings(papers), _strings(unlike)
         choices = _choices(limit, where, mode, explain)
         if file is None:
-            return self._ask(lambda snapshot: related(snapshot, liked, disliked, choices))
+            return self._ask(related, liked, disliked, choices)
         from explorer.tools.recommend import recommend
 
-        return self._ask(lambda snapshot: recommend(snapshot, file, liked, disliked, choices))
+        return self._ask(recommend, file, liked, disliked, choices)
 
     def related_each(self, *, limit: int = 10, where: Strings = (), mode: Mode = "hybrid") -> Pairs:
         """Every paper's neighbours, among the papers that pass `where`."""
         from explorer.search.all_pairs import related_each
 
-        choices = _choices(limit, where, mode)
-        return self._ask(lambda snapshot: related_each(snapshot, choices))
+        return self._ask(related_each, _choices(limit, where, mode))
 
     def show(self, paper: str, *, limit: int = 5) -> Shown:
         """One paper in full, with its nearest neighbours."""
         from explorer.search.related import show
 
-        name, choices = _one_string(paper), _choices(limit)
-        return self._ask(lambda snapshot: show(snapshot, name, choices))
+        return self._ask(show, _one_string(paper), _choices(limit))
 
     def compare(self, first: str, second: str) -> Comparison:
         """What two papers share, and what sets each apart."""
         from explorer.tools.compare import compare
 
-        names = _one_string(first), _one_string(second)
-        return self._ask(lambda snapshot: compare(snapshot, *names))
+        return self._ask(compare, _one_string(first), _one_string(second))
 
     def papers(self, *, where: Strings = (), limit: int | None = None) -> Papers:
         """Every paper, or those that pass `where`, in the order added."""
@@ -225,10 +222,13 @@ class Library:
         self, *, where: Strings = (), limit: int | None = None
     ) -> Iterator[PaperStream]:
         """The same papers, without holding them. The block sees the library as it was on entry."""
-        from explorer.tools.listing import open_stream
+        from explorer.tools.listing import PaperStream
 
         most, folder = _optional_limit(limit), self._folder_to_read(embedded=False)
-        with open_stream(folder, _strings(where), most) as stream:
+        with ExitStack() as stack:
+            with explained(folder, writing=False):  # not the block: its failures are the caller's
+                db = stack.enter_context(closing(database.begin_reading(folder)))
+                stream = PaperStream(db, folder, _strings(where), most)
             yield self._noted(stream, folder)
 
     def field_names(self) -> list[str]:
@@ -249,7 +249,8 @@ class Library:
         """Counts, model, sources, fields, disk use and health. Also checks the checksums."""
         from explorer.tools.info import describe
 
-        return self._ask_reader(describe)
+        with self._reader() as reader:
+            return self._noted(describe(reader), reader.folder)
 
     def evaluate(
         self, *, queries: PathLike | None = None, qrels: PathLike | None = None, limit: int = 10
@@ -258,13 +259,11 @@ class Library:
         from explorer.tools.evaluate.held_out import evaluate_held_out
         from explorer.tools.evaluate.judgements import evaluate_judged
 
-        depth = _checked_limit(limit)
         if queries is None and qrels is None:
-            return self._ask(lambda snapshot: evaluate_held_out(snapshot, self._encoders, depth))
+            return self._ask(evaluate_held_out, self._encoders, _checked_limit(limit))
         if queries is None or qrels is None:
             raise UsageError("--queries and --qrels go together. Give both, or neither.")
-        files = Path(queries), Path(qrels)
-        return self._ask(lambda snapshot: evaluate_judged(snapshot, *files, depth))
+        return self._ask(evaluate_judged, Path(queries), Path(qrels), _checked_limit(limit))
 
     def cite(
         self,
@@ -282,8 +281,7 @@ class Library:
         """
         from explorer.tools.cite.cite import cite
 
-        choices = _choices(limit, where, mode)
-        return self._ask(lambda snapshot: cite(snapshot, draft, text, bib, choices))
+        return self._ask(cite, draft, text, bib, _choices(limit, where, mode))
 
     def duplicates(
         self,
@@ -291,7 +289,7 @@ class Library:
         merge: bool = False,
         split: str | None = None,
         where: Strings = (),
-        confirm: Callable[[str], bool] | bool = True,
+        confirm: Confirm = True,
     ) -> Duplicates:
         """Groups of records that are one paper. `merge` joins them; `split` undoes a join."""
         from explorer.tools.duplicates.find import find_duplicates
@@ -321,35 +319,31 @@ class Library:
         from explorer.tools.landscape.topics import topics
 
         asked = _optional_limit(limit), _optional_limit(size), _strings(where)
-        return self._ask_reader(lambda reader: topics(reader, *asked, save), writing=save)
+        with self._reader(writing=save) as reader:
+            return self._noted(topics(reader, *asked, save), reader.folder)
 
     def map(self, *, where: Strings = ()) -> Map:
         """The papers as points on a plane, near where they are alike, with their topics."""
         from explorer.tools.landscape.map import paper_map
 
-        return self._ask_reader(lambda reader: paper_map(reader, _strings(where)))
+        with self._reader() as reader:
+            return self._noted(paper_map(reader, _strings(where)), reader.folder)
 
     def vectors(self) -> tuple[list[str], Floats]:
         """The papers' ids and their unit vectors, one row a paper, in the order added."""
-        with self._snapshot() as snapshot:
+        with self._reader() as reader, reader.snapshot() as snapshot:
             return snapshot.all_vectors()
 
     def embed(self, texts: Strings) -> Floats:
         """Unit vectors for queries, one row a text, comparable with those of `vectors`."""
-        with self._snapshot() as snapshot:
+        with self._reader() as reader, reader.snapshot() as snapshot:
             return snapshot.embed(_strings(texts))
 
     # Plumbing
 
-    def _ask(self, job: Callable[[Snapshot], _Answer]) -> _Answer:
-        with self._snapshot() as snapshot:
-            return self._noted(job(snapshot), snapshot.folder)
-
-    def _ask_reader(self, job: Callable[[Reader], _Answer], writing: bool = False) -> _Answer:
-        """For a job that takes its own snapshots, since it may mend or save between them."""
-        reader = self._reader()
-        with explained(reader.folder, writing=writing):
-            return self._noted(job(reader), reader.folder)
+    def _ask(self, job: Callable[[Snapshot, *_Rest], _Answer], *rest: *_Rest) -> _Answer:
+        with self._reader() as reader, reader.snapshot() as snapshot:
+            return self._noted(job(snapshot, *rest), reader.folder)
 
     def _noted(self, answer: _Answer, folder: Path) -> _Answer:
         if folder != self.path:
@@ -357,10 +351,14 @@ class Library:
         return answer
 
     @contextmanager
-    def _snapshot(self) -> Iterator[Snapshot]:
-        reader = self._reader()
-        with explained(reader.folder, writing=False), reader.snapshot() as snapshot:
-            yield snapshot
+    def _reader(self, *, writing: bool = False) -> Iterator[Reader]:
+        from explorer.index.snapshot import Reader
+
+        folder, reader = self._folder_to_read(embedded=True), self._last_reader
+        if reader is None or reader.folder != folder:
+            reader = self._last_reader = Reader(folder, self._encoders, self._progress)
+        with explained(folder, writing=writing):
+            yield reader
 
     @contextmanager
     def _store(self) -> Iterator[tuple[database.Database, Path]]:
@@ -368,14 +366,6 @@ class Library:
         folder = self._folder_to_read(embedded=False)
         with explained(folder, writing=False), closing(database.begin_reading(folder)) as db:
             yield db, folder
-
-    def _reader(self) -> Reader:
-        from explorer.index.snapshot import Reader
-
-        folder, reader = self._folder_to_read(embedded=True), self._last_reader
-        if reader is None or reader.folder != folder:
-            reader = self._last_reader = Reader(folder, self._encoders, self._progress)
-        return reader
 
     def _folder_to_read(self, *, embedded: bool) -> Path:
         with explained(self.path, writing=False):
@@ -459,18 +449,5 @@ def _choices(
     return Choices(_checked_limit(limit), _strings(where), mode, explain)
 
 
-def _read_options(
-    columns: Mapping[str, str] | None,
-    encoding: str | None,
-    set_fields: Mapping[str, str] | None,
-    limit: int | None,
-    fetch_abstracts: bool,
-) -> ReadOptions:
-    from explorer.read.sources.source import ReadOptions
-
-    most = _optional_limit(limit)
-    return ReadOptions(dict(columns or {}), encoding, dict(set_fields or {}), most, fetch_abstracts)
-
-
-def _as_callback(confirm: Callable[[str], bool] | bool) -> Callable[[str], bool]:
+def _as_callback(confirm: Confirm) -> Callable[[str], bool]:
     return confirm if callable(confirm) else lambda _: confirm

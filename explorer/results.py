@@ -1,6 +1,6 @@
 """What a library returns: the answers to questions, and the reports of changes."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from typing import Any, Protocol, TypeVar
@@ -114,21 +114,6 @@ class Papers(_Listing[Paper]):
 
     def to_dict(self) -> dict[str, Any]:
         return {"papers": self.to_dicts(), "notes": self.notes}
-
-
-@dataclass(frozen=True)
-class PaperStream:
-    """Papers in the order added, read as they are asked for. Every pass gives the same ones."""
-
-    _read: Callable[[], Iterator[Paper]]
-    ids: Callable[[], Iterable[str]]
-    notes: list[str]
-
-    def __iter__(self) -> Iterator[Paper]:
-        return self._read()
-
-    def to_dict(self) -> dict[str, Any]:
-        return Papers(self, self.notes).to_dict()
 
 
 class Pairs(_Listing[Pair]):

@@ -12,7 +12,8 @@ from explorer import export
 from explorer.errors import UsageError
 from explorer.export.destination import open_export
 from explorer.export.rows import Row, Rows, parse_fields, select_fields
-from explorer.results import Answer, Pair, Pairs, PaperStream, Results, Shown
+from explorer.results import Answer, Pair, Pairs, Results, Shown
+from explorer.tools.listing import PaperStream
 
 
 @dataclass(frozen=True)

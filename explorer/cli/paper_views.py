@@ -10,8 +10,9 @@ from explorer.export.bylines import (
 )
 from explorer.export.rows import text_of
 from explorer.paper import Paper
-from explorer.results import Hit, Pairs, PaperStream, Results, Shown
+from explorer.results import Hit, Pairs, Results, Shown
 from explorer.text.wording import counted
+from explorer.tools.listing import PaperStream
 
 _PASSAGE_LINES = 3
 _WIDEST_COLUMN = 20  # of ids, or of fields' names
