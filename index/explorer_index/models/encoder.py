@@ -1,6 +1,5 @@
 """The seam between a library and its model."""
 
-import sys
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import closing, suppress
 from copy import copy
@@ -144,9 +143,6 @@ def _exported(model: str, revision: str | None, progress: OnProgress) -> ModelCa
     with closing(Worker(progress)) as exporter, closing(Worker(progress)) as fetcher:
         exporter.preload("explorer_index.models.worker.export")
         folder, revision = fetcher.ask("fetch", model=model, revision=revision)
-        if not sys.dont_write_bytecode:
-            # In a new installation, this compiles what the exporter will come to next.
-            fetcher.preload("sympy", "onnxruntime.quantization")
         progress(Progress("Preparing the model (once)", 0, 4))
         return ModelCard(**exporter.ask("export", model=model, revision=revision, source=folder))
 

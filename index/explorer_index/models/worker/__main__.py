@@ -12,11 +12,9 @@ from explorer_index.models.encoder import Runner
 from explorer_index.models.messages import EXPLAINED, Parent, pack
 from explorer_index.models.recipe import Recipe
 from explorer_index.models.worker.download import fetch, source_of
-from explorer_index.models.worker.late_imports import postpone_training_imports
 
 signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to deal with
 gc.set_threshold(200_000)  # importing torch makes a million objects, and next to no garbage
-postpone_training_imports()
 _parent = Parent()
 
 
