@@ -1,12 +1,11 @@
 """Where records come from: files, folders, standard input and services."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pkgutil import resolve_name
 
 from explorer.errors import SourceError
 from explorer.read.record import Entry, Record
-from explorer.read.sources.abstracts import fetch_abstracts
 from explorer.read.sources.identification import identify
 from explorer.read.sources.source import Extent, ReadOptions, Source
 from explorer_index.progress import OnProgress
@@ -18,9 +17,9 @@ Reader = Callable[[Source, OnProgress], Iterator[Entry]]
 # Named rather than imported, so that reading a file never loads an HTTP client.
 _READERS = {
     "file": "files:read_file",
-    "pipe": "files:read_pipe",
+    "pipe": "files:read_file",
     "stdin": "files:read_stdin",
-    "folder": "folders:read_folder",
+    "folder": "files:read_folder",
     "arxiv": "arxiv:read_paper",
     "arxiv-query": "arxiv:read_query",
     "doi": "catalogues:read_doi",
@@ -42,15 +41,21 @@ def read(source: Source, progress: OnProgress) -> Iterator[Entry]:
             "Upgrade paper-explorer."
         )
     reader: Reader = resolve_name(f"explorer.read.sources.{_READERS[source.kind]}")
-    fields = source.options.set_fields
+    given = {_plain(name): value for name, value in source.options.set_fields.items()}
     for entry in reader(source, progress):
-        yield _with_fields(entry, fields) if fields and isinstance(entry, Record) else entry
+        if given and isinstance(entry, Record):
+            kept = {key: value for key, value in entry.values.items() if _plain(key) not in given}
+            entry = replace(entry, values=kept | given)
+        yield entry
 
 
-def _with_fields(record: Record, fields: Mapping[str, str]) -> Record:
-    given = {_plain(name): value for name, value in fields.items()}
-    kept = {name: value for name, value in record.values.items() if _plain(name) not in given}
-    return replace(record, values=kept | given)
+def fetch_abstracts(
+    wanted: Sequence[Mapping[str, str]], progress: OnProgress
+) -> Iterator[tuple[int, str]]:
+    """The index and raw abstract of each paper, given by "doi" and "arxiv", as it is found."""
+    from explorer.read.sources import catalogues
+
+    return catalogues.fetch_abstracts(wanted, progress)
 
 
 def _plain(name: str) -> str:

@@ -1,15 +1,15 @@
 """arXiv's API: papers by id, and the newest results of a query."""
 
+import html
+import io
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import islice
-from typing import BinaryIO
 
 from explorer.errors import SourceError
 from explorer.read import formats
-from explorer.read.formats.xml_text import ARXIV_ERROR
 from explorer.read.record import Broken, Entry, Record
 from explorer.read.sources.download import ShortReplyError
 from explorer.read.sources.http import Client, RefusedError
@@ -25,16 +25,24 @@ _Page = tuple[list[Record], int]  # with the number of results in all
 
 
 class _RejectedError(SourceError):
-    """arXiv found fault with the query or with an id."""
+    """arXiv found fault with the query or with an id, and says so in a feed of one entry."""
+
+    def __init__(self, feed: str) -> None:
+        summary = re.search(r"<summary[^>]*>([^<]*)", feed)
+        complaint = html.unescape(summary[1]).strip().rstrip(".") if summary else "bad request"
+        super().__init__(
+            f"arXiv rejected the query: {complaint}. Its prefixes are ti: au: abs: co: jr: cat: "
+            "rn: all: and its operators AND, OR, ANDNOT."
+        )
 
 
 def read_paper(source: Source, progress: OnProgress) -> Iterator[Entry]:
     progress(Progress(f"Asking arXiv for {source.location}"))
     with Client(ARXIV, progress) as client:
-        record = dict(look_up(client, [source.location])).get(source.location)
-    if record is None:
+        values = dict(look_up(client, [source.location])).get(source.location)
+    if values is None:
         raise SourceError(f"arXiv has no paper {source.location}. Check the id.")
-    yield record
+    yield Record(values)
 
 
 def read_query(source: Source, progress: OnProgress) -> Iterator[Entry]:
@@ -44,7 +52,7 @@ def read_query(source: Source, progress: OnProgress) -> Iterator[Entry]:
         yield from islice(_search(client, source.location, limit, progress), limit)
 
 
-def look_up(client: Client, ids: Sequence[str]) -> Iterator[tuple[str, Record]]:
+def look_up(client: Client, ids: Sequence[str]) -> Iterator[tuple[str, Mapping[str, object]]]:
     """The records of those ids that arXiv knows, in its own order."""
     try:
         # Without max_results even a list of ids is cut to ten.
@@ -56,7 +64,7 @@ def look_up(client: Client, ids: Sequence[str]) -> Iterator[tuple[str, Record]]:
             yield from look_up(client, ids[middle:])
         return
     for record in records:
-        yield str(record.values.get("id")), record
+        yield str(record.values.get("id")), record.values
 
 
 def _search(client: Client, query: str, limit: int, progress: OnProgress) -> Iterator[Record]:
@@ -96,19 +104,17 @@ def _fetch_page(client: Client, start: int = 0, **parameters: str | int) -> _Pag
     except RefusedError as error:
         if error.status != 400:
             raise
-        complaint = re.search(r"<summary[^>]*>([^<]*)", error.body)
-        raise _rejection(complaint[1] if complaint else "bad request") from error
+        raise _RejectedError(error.body) from error
 
 
-def _parse(start: int, reply: BinaryIO) -> _Page:
-    announced = re.search(rb"totalResults[^>]*>\s*(\d{1,12})", reply.read())
+def _parse(start: int, reply: bytes) -> _Page:
     try:
-        entries = list(formats.read_entries(reply, "arXiv's reply"))
+        entries = list(formats.read_entries(io.BytesIO(reply), "arXiv's reply"))
     except SourceError as error:
         raise ShortReplyError("it is cut off, or is not an Atom feed") from error
-    # An error comes as a feed of one entry.
-    if entries and isinstance(entries[0], Broken) and entries[0].reason.startswith(ARXIV_ERROR):
-        raise _rejection(entries[0].reason.removeprefix(ARXIV_ERROR))
+    announced = re.search(rb"totalResults[^>]*>\s*(\d{1,12})", reply)
+    if entries and isinstance(entries[0], Broken) and b"<title>Error<" in reply:
+        raise _RejectedError(reply.decode(errors="replace"))
     if not announced:
         raise ShortReplyError("it is not an Atom feed")
     total = int(announced[1])
@@ -116,10 +122,3 @@ def _parse(start: int, reply: BinaryIO) -> _Page:
     if not entries and (start < total or (start and not total)):
         raise ShortReplyError(f"it gave nothing after result {start:,}")
     return [replace(entry, line=None) for entry in entries if isinstance(entry, Record)], total
-
-
-def _rejection(complaint: str) -> _RejectedError:
-    return _RejectedError(
-        f"arXiv rejected the query: {complaint.strip().rstrip('.')}. Its prefixes are ti: au: abs: "
-        "co: jr: cat: rn: all: and its operators AND, OR, ANDNOT."
-    )

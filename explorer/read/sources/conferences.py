@@ -4,7 +4,7 @@ import io
 import json
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any, BinaryIO
+from typing import Any
 from urllib.parse import parse_qsl, urlsplit
 
 from explorer.errors import SourceError
@@ -25,9 +25,19 @@ def read_virtual_site(source: Source, progress: OnProgress) -> Iterator[Entry]:
     files = f"/static/virtual/data/{source.location}"
     progress(Progress(f"Downloading {source.name}"))
     with Client(site, progress) as client:
-        listing = _fetch_listing(client, f"{files}-orals-posters.json", f"{site.name} {year}")
+        listing = client.fetch_json(f"{files}-orals-posters.json", dict, absent=(404,))
+        if not _rows_of(listing):
+            raise SourceError(
+                f"The conference's site lists no papers for {site.name} {year}. Check the year: "
+                "papers appear some weeks before it, and older years may need a BibTeX file."
+            )
         rows, shortfall = _gather_rows(client, listing)
-        _fill_abstracts(client, f"{files}-abstracts.json", rows)
+        # Since 2026 the abstracts are in a file of their own.
+        if lacking := [row for row in rows if not row.get("abstract")]:
+            # Any other failure is fatal, or a `sync` would replace whole papers with bare titles.
+            abstracts = client.fetch_json(f"{files}-abstracts.json", dict, absent=(403, 404))
+            for row in lacking:
+                row["abstract"] = abstracts.get(str(row.get("id")))
     for row in rows:
         if (page := str(row.get("virtualsite_url"))).startswith("/"):
             row["virtualsite_url"] = site.default_url + page
@@ -43,16 +53,6 @@ def read_virtual_site(source: Source, progress: OnProgress) -> Iterator[Entry]:
         yield Broken(shortfall)
     if not any(row.get("abstract") for row in rows):
         yield Broken("The site has no abstracts yet; sync will ask again.", harmless=True)
-
-
-def _fetch_listing(client: Client, path: str, edition: str) -> Row:
-    listing = client.fetch_object(path)
-    if not _rows_of(listing):
-        raise SourceError(
-            f"The conference's site lists no papers for {edition}. Check the year: papers appear "
-            "some weeks before the conference, and older years may need a BibTeX file instead."
-        )
-    return listing
 
 
 def _gather_rows(client: Client, listing: Row) -> tuple[list[Row], str | None]:
@@ -80,16 +80,6 @@ def _gather_rows(client: Client, listing: Row) -> tuple[list[Row], str | None]:
     return rows, None
 
 
-def _fill_abstracts(client: Client, path: str, rows: list[Row]) -> None:
-    """Since 2026 the abstracts are in a file of their own."""
-    if not (lacking := [row for row in rows if not row.get("abstract")]):
-        return
-    # Any other failure is fatal, or a `sync` would replace whole papers with bare titles.
-    abstracts = client.fetch_object(path, absent=(403, 404))
-    for row in lacking:
-        row["abstract"] = abstracts.get(str(row.get("id")))
-
-
 def _rows_of(listing: Row) -> list[Row]:
     results = listing.get("results")
     return [row for row in results if isinstance(row, dict)] if isinstance(results, list) else []
@@ -100,7 +90,7 @@ def read_anthology(source: Source, progress: OnProgress) -> Iterator[Entry]:
     progress(Progress(f"Downloading {source.name}"))
     try:
         with Client(ANTHOLOGY, progress) as client:
-            entries = client.fetch(f"/data/xml/{source.location}.xml", _parse_collection)
+            yield from client.fetch(f"/data/xml/{source.location}.xml", _parse_collection)
     except RefusedError as error:
         if error.status != 404:
             raise
@@ -109,12 +99,10 @@ def read_anthology(source: Source, progress: OnProgress) -> Iterator[Entry]:
             "meeting is filed under one name, which begins its papers' ids: for "
             "2024.lrec-main.1, add anthology:2024.lrec"
         ) from error
-    yield from entries
 
 
-def _parse_collection(reply: BinaryIO) -> list[Entry]:
-    if not reply.read().rstrip().endswith(b"</collection>"):
+def _parse_collection(reply: bytes) -> list[Entry]:
+    if not reply.rstrip().endswith(b"</collection>"):
         raise ShortReplyError("it is cut off, or is not a collection")
-    reply.seek(0)
-    entries = formats.read_entries(reply, "The ACL Anthology's reply")
+    entries = formats.read_entries(io.BytesIO(reply), "The ACL Anthology's reply")
     return [replace(entry, line=None) for entry in entries]

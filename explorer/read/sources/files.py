@@ -1,28 +1,56 @@
-"""Files, pipes and standard input."""
+"""Files, pipes, standard input, and every export and PDF beneath a folder.
+
+Content decides a file's format, but any prose reads as a pasted abstract and many a script holds
+a BibTeX entry. So among files that nobody named one by one, the name has a say.
+"""
 
 import errno
+import re
 import shutil
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
+from itertools import chain, islice
 from pathlib import Path
 from typing import BinaryIO
 
 from explorer.errors import SourceError
 from explorer.read import formats
-from explorer.read.record import Entry
-from explorer.read.sources.source import ReadOptions, Source, text_to_path
-from explorer_index.progress import OnProgress
+from explorer.read.record import Broken, Entry, Record
+from explorer.read.sources.source import Source, path_to_text, text_to_path
+from explorer.text.wording import command
+from explorer_index.progress import OnProgress, Progress
+
+_CLUTTER_SUFFIX = re.compile(
+    r"\.(pyi?|pyc|ipynb|r|rmd|qmd|jl|m|[ch]|[ch]pp|cc|cu|rs|go|java|[jt]sx?|sh|bat|ps1|sql"  # code
+    r"|html?|css|toml|ya?ml|ini|cfg|conf|lock|log|out|err|bak|tmp|part|crdownload|md5|sha\d+"
+    r"|tex|sty|cls|bst|aux|bbl|bcf|blg|toc|fls|fdb_latexmk|synctex|typ"  # a manuscript
+    r"|docx?|pptx?|od[tp]|rtf|rst|org|epub"
+    r"|png|jpe?g|gif|svg|eps|tiff?|webp|heic|mp[34]|mov|wav"
+    r"|zip|tar|tgz|7z|rar|exe|dll|so|npy|npz|pkl|pt|safetensors|db|sqlite)"
+)
+_CLUTTER_NAME = re.compile(
+    r"(readme|licen[cs]e|copying|notice|changelog|contributing|code_of_conduct|authors|todo|notes?"
+    r"|requirements|makefile|dockerfile|cmakelists)([-_. ].*)?"
+)
+_CLUTTER_JSON = {"package.json", "package-lock.json", "tsconfig.json", "config.json"}
+_TOOL_FOLDERS = {"node_modules", "__pycache__", "__MACOSX", "site-packages"}
+# These would suit a pasted list and a page of notes equally well.
+_PROSE_SUFFIXES = {"", ".txt", ".md", ".markdown"}
+_FEWEST_TITLE_WORDS = 4
+_FEWEST_ABSTRACT_WORDS = 15
+# Such a file that holds no papers is more likely damaged than unrelated.
+_EXPORT_SUFFIXES = {".bib", ".bibtex", ".ris", ".nbib", ".enw", ".ciw"}
+_DATA_SUFFIXES = {".txt", ".csv", ".tsv", ".xlsx", ".json", ".jsonl", ".xml", ".parquet", ".pdf"}
+_ENTRIES_TO_JUDGE_BY = 50
+_PASSED_OVER = Broken("Seems to be no list of papers. If it is, add it by itself.", harmless=True)
 
 
 def read_file(source: Source, progress: OnProgress) -> Iterator[Entry]:
-    return read_path(text_to_path(source.location), source.name, source.options)
-
-
-def read_pipe(source: Source, progress: OnProgress) -> Iterator[Entry]:
-    with explaining_failures(source.location), text_to_path(source.location).open("rb") as pipe:
-        yield from _read_unseekable(pipe, source)
+    with explaining_failures(source.location), text_to_path(source.location).open("rb") as stream:
+        yield from (_spooled if source.kind == "pipe" else _parse)(stream, source)
 
 
 def read_stdin(source: Source, progress: OnProgress) -> Iterator[Entry]:
@@ -30,13 +58,20 @@ def read_stdin(source: Source, progress: OnProgress) -> Iterator[Entry]:
     if stream is None:
         raise SourceError("There is no standard input here. Name a file instead of -")
     with explaining_failures("standard input"):
-        yield from _read_unseekable(stream, source)
+        yield from _spooled(stream, source)
 
 
-def read_path(path: Path, name: str, options: ReadOptions) -> Iterator[Entry]:
-    """The entries of one regular file. Messages call it `name`."""
-    with explaining_failures(str(path)), path.open("rb") as stream:
-        yield from _parse(stream, name, options)
+def _spooled(stream: BinaryIO, source: Source) -> Iterator[Entry]:
+    # Telling the format means reading the start twice, and xlsx and Parquet start from the end.
+    with tempfile.TemporaryFile() as spool:
+        shutil.copyfileobj(stream, spool)
+        spool.seek(0)
+        yield from _parse(spool, source)
+
+
+def _parse(stream: BinaryIO, source: Source) -> Iterator[Entry]:
+    columns, encoding = source.options.columns, source.options.encoding
+    return formats.read_entries(stream, source.name, columns=columns, encoding=encoding)
 
 
 @contextmanager
@@ -54,13 +89,78 @@ def explaining_failures(place: str) -> Iterator[None]:
         raise SourceError(f"Cannot read {place}: {cause}. {fix}.") from error
 
 
-def _read_unseekable(stream: BinaryIO, source: Source) -> Iterator[Entry]:
-    # Telling the format means reading the start twice, and xlsx and Parquet start from the end.
-    with tempfile.TemporaryFile() as spool:
-        shutil.copyfileobj(stream, spool)
-        spool.seek(0)
-        yield from _parse(spool, source.name, source.options)
+def read_folder(source: Source, progress: OnProgress) -> Iterator[Entry]:
+    root = text_to_path(source.location)
+    if (root / "library.db").is_file():
+        raise SourceError(
+            f"{source.location} is a paper-explorer library, not a source. "
+            f"Open it with --library, as in: {command('info', '--library', root)}"
+        )
+    with explaining_failures(source.location):
+        found = list(_walk(root, visited=set()))
+    for done, (path, problem) in enumerate(found):
+        progress(Progress(f"Reading {source.name}", done, len(found)))
+        name = path_to_text(path.relative_to(root).as_posix())
+        entries = [Broken(problem)] if problem else _read_member(path, replace(source, name=name))
+        for entry in entries:
+            yield replace(entry, file=name)
+    progress(Progress(f"Reading {source.name}", len(found), len(found)))
 
 
-def _parse(stream: BinaryIO, name: str, options: ReadOptions) -> Iterator[Entry]:
-    return formats.read_entries(stream, name, columns=options.columns, encoding=options.encoding)
+def _walk(folder: Path, visited: set[Path]) -> Iterator[tuple[Path, str | None]]:
+    """Each file in sorted order, or a path with the reason why it cannot be looked into."""
+    visited.add(folder.resolve())
+    for path in sorted(folder.iterdir(), key=lambda path: path.name):
+        if path.name.startswith((".", "~$")):  # "~$" marks the lock file of an open workbook
+            continue
+        try:
+            if path.is_dir():
+                if path.resolve() not in visited and not _is_tool_folder(path):
+                    yield from _walk(path, visited)
+            elif path.is_file():
+                yield path, None
+            elif not path.exists():
+                yield path, "The link leads nowhere. Mend or delete it."
+        except OSError as error:
+            yield path, f"Cannot be opened: {error.strerror}. Check its permissions."
+
+
+def _read_member(path: Path, member: Source) -> Iterator[Entry]:
+    name = Path(path.name.lower().removesuffix(".gz"))
+    is_prose = name.suffix in _PROSE_SUFFIXES
+    is_clutter = _CLUTTER_SUFFIX.fullmatch(name.suffix) or name.name in _CLUTTER_JSON
+    if is_clutter or (is_prose and _CLUTTER_NAME.fullmatch(name.stem)):
+        yield _PASSED_OVER
+        return
+    try:
+        with explaining_failures(str(path)), path.open("rb") as stream:
+            entries = _parse(stream, member)
+            opening = list(islice(entries, _ENTRIES_TO_JUDGE_BY if is_prose else 1))
+            is_no_list = not opening or (is_prose and _are_jottings(opening))
+            yield from [_PASSED_OVER] if is_no_list else chain(opening, entries)
+    except formats.NotPapers as error:
+        # A download or an export that failed leaves an empty file.
+        has_failed = name.suffix in _DATA_SUFFIXES and not path.stat().st_size
+        yield Broken(str(error), harmless=not (has_failed or name.suffix in _EXPORT_SUFFIXES))
+    except SourceError as error:
+        yield Broken(str(error))
+
+
+def _are_jottings(entries: Sequence[Entry]) -> bool:
+    """Whether these are mostly too slight to be papers: a few words, and no author or year."""
+    records = [entry for entry in entries if isinstance(entry, Record)]
+    return 2 * sum(map(_is_substantial, records)) < max(len(records), 1)
+
+
+def _is_substantial(record: Record) -> bool:
+    if any(record.values.get(name) for name in ("id", "authors", "year", "venue", "doi", "url")):
+        return True
+    title, abstract = (str(record.values.get(name) or "").split() for name in ("title", "abstract"))
+    is_heading = 0 < len(title) < _FEWEST_TITLE_WORDS  # "Installation", "Next steps"
+    return len(abstract) >= _FEWEST_ABSTRACT_WORDS and not is_heading
+
+
+def _is_tool_folder(path: Path) -> bool:
+    """Whether a program keeps this folder for itself, as with a library or an environment."""
+    markers = ("library.db", "pyvenv.cfg")
+    return path.name in _TOOL_FOLDERS or any((path / marker).is_file() for marker in markers)

@@ -4,11 +4,12 @@ import difflib
 import os
 import re
 import stat
+from dataclasses import replace
 from pathlib import Path
 from urllib.parse import unquote
 
 from explorer.errors import SourceError
-from explorer.read.sources import venues
+from explorer.read.sources.services import VIRTUAL_SITES
 from explorer.read.sources.source import Extent, ReadOptions, Source, path_to_text, text_to_path
 from explorer.text.identifiers import parse_arxiv_id, parse_doi, parse_openreview_id
 from explorer.text.wording import shell_word
@@ -28,6 +29,30 @@ _OPERATORS = ("AND", "OR", "ANDNOT")
 _CATEGORY = re.compile(r"(cs|econ|eess|math|stat)\.[A-Z]{2}")
 _EXAMPLE_QUERY = '"arxiv:cat:cs.CL AND ti:retrieval"'
 
+# Before 2020 the Anthology named a collection by a letter and the year: ACL 2018 is P18.
+_ANTHOLOGY_LETTERS = {
+    "acl": "P",
+    "cl": "J",
+    "coling": "C",
+    "conll": "K",
+    "eacl": "E",
+    "emnlp": "D",
+    "ijcnlp": "I",
+    "lrec": "L",
+    "naacl": "N",
+    "semeval": "S",
+    "tacl": "Q",
+}
+_ANTHOLOGY_VENUES = {
+    *_ANTHOLOGY_LETTERS,
+    *("aacl", "amta", "bionlp", "blackboxnlp", "eamt", "findings", "inlg", "iwslt"),
+    *("nodalida", "ranlp", "sigdial", "starsem", "wmt"),
+}
+VENUES = sorted({*VIRTUAL_SITES, *_ANTHOLOGY_VENUES})
+_FORMER_NAMES = {"nips": "neurips"}
+_EDITION = re.compile(r"([a-z]+)[-_ ]?((?:19|20)[0-9]{2})")
+_COLLECTION = re.compile(r"anthology:([0-9]{4}\.[a-z0-9]+|[a-z][0-9]{2})")
+
 
 def identify(text: str | os.PathLike[str], options: ReadOptions) -> Source:
     """The source that `text` names. An existing path wins over every other meaning."""
@@ -36,15 +61,15 @@ def identify(text: str | os.PathLike[str], options: ReadOptions) -> Source:
         return Source("stdin", "-", "stdin", Extent.ONCE, options)
     if not given.strip():
         raise SourceError(f"The source's name is empty. Give {_FORMS}.")
-    if source := _local_source(given, options):
-        return source
-    # A `Path` is always meant as a path.
-    if isinstance(text, str) and (source := _service_source(path_to_text(text).strip(), options)):
-        return source
+    source = _local_source(given)
+    if not source and isinstance(text, str):  # a `Path` is always meant as a path
+        source = _service_source(path_to_text(text).strip())
+    if source:
+        return replace(source, options=options)
     raise SourceError(_explain_unknown(given))
 
 
-def _local_source(given: str, options: ReadOptions) -> Source | None:
+def _local_source(given: str) -> Source | None:
     try:
         path = Path(given) if os.path.lexists(given) else Path(given).expanduser()
         mode = path.stat().st_mode
@@ -56,29 +81,47 @@ def _local_source(given: str, options: ReadOptions) -> Source | None:
     is_device = path.parent.as_posix() in ("/dev", "/dev/fd")
     if is_device or not (stat.S_ISREG(mode) or stat.S_ISDIR(mode)):
         name = "pipe" if path.name.isdigit() else path_to_text(path.name)
-        return Source("pipe", path_to_text(path.absolute()), name, Extent.ONCE, options)
+        return Source("pipe", path_to_text(path.absolute()), name, Extent.ONCE)
     # A link keeps its own name, so that `sync` follows it to wherever it points by then.
     path = path.parent.resolve() / path.name if path.is_symlink() else path.resolve()
     location = path_to_text(path)
     if text_to_path(location) != path:
         raise SourceError(f"The name {location} is not valid UTF-8. Rename it, or pipe it to add -")
     kind = "folder" if stat.S_ISDIR(mode) else "file"
-    return Source(kind, location, path_to_text(path.name) or location, Extent.WHOLE, options)
+    return Source(kind, location, path_to_text(path.name) or location, Extent.WHOLE)
 
 
-def _service_source(text: str, options: ReadOptions) -> Source | None:
+def _service_source(text: str) -> Source | None:
     if link := _PUBLISHER_LINK.fullmatch(unquote(text)):
         text = link[1]
     if arxiv_id := parse_arxiv_id(text):
-        return Source("arxiv", arxiv_id, f"arxiv:{arxiv_id}", Extent.WHOLE, options)
+        return Source("arxiv", arxiv_id, f"arxiv:{arxiv_id}", Extent.WHOLE)
     if doi := parse_doi(text):
-        return Source("doi", doi, f"doi:{doi}", Extent.WHOLE, options)
+        return Source("doi", doi, f"doi:{doi}", Extent.WHOLE)
     if text.lower().startswith("arxiv:"):
         query = " ".join(text.partition(":")[2].split())
-        return Source("arxiv-query", _arxiv_query(query), f"arxiv:{query}", Extent.QUERY, options)
+        return Source("arxiv-query", _arxiv_query(query), f"arxiv:{query}", Extent.QUERY)
     if _ZOTERO.fullmatch(name := text.lower()):
-        return Source("zotero", name, name, Extent.WHOLE, options)
-    return venues.identify_venue(text, options)
+        return Source("zotero", name, name, Extent.WHOLE)
+    return _conference(name)
+
+
+def _conference(text: str) -> Source | None:
+    """The source for "iclr-2025", "acl 2018" or "anthology:2020.sdp"."""
+    if match := _COLLECTION.fullmatch(text):
+        collection = match[1].capitalize()
+        return Source("anthology", collection, f"anthology:{collection}", Extent.WHOLE)
+    if not (match := _EDITION.fullmatch(text)):
+        return None
+    venue, year = _FORMER_NAMES.get(match[1], match[1]), match[2]
+    name = f"{venue}-{year}"
+    if venue in VIRTUAL_SITES:
+        return Source("conference", name, name, Extent.WHOLE)
+    if venue not in _ANTHOLOGY_VENUES:
+        return None
+    letter = _ANTHOLOGY_LETTERS.get(venue) if int(year) < 2020 else None
+    collection = f"{letter}{year[2:]}" if letter else f"{year}.{venue}"
+    return Source("anthology", collection, name, Extent.WHOLE)
 
 
 def _arxiv_query(text: str) -> str:
@@ -119,7 +162,21 @@ def _explain_unknown(given: str) -> str:
     missing = f"There is no file or folder {path_to_text(given)}."
     if nearest := _nearest_path(Path(given)):
         return f"{missing} Did you mean {shell_word(nearest)}?"
-    return f"{missing} {venues.hint(given) or f'A source is {_FORMS}.'}"
+    return f"{missing} {_advice(given)}"
+
+
+def _advice(text: str) -> str:
+    """The text may be an attempt to name a conference."""
+    if match := _EDITION.fullmatch(text.lower()):
+        if nearest := difflib.get_close_matches(match[1], VENUES, n=1, cutoff=0.8):
+            return f"Did you mean {nearest[0]}-{match[2]}?"
+        return (
+            f"The conferences that can be named are {', '.join(VENUES)}. "
+            f"For another venue of the ACL Anthology, try anthology:{match[2]}.{match[1]}"
+        )
+    if (venue := text.lower().rstrip("-_ '0123456789")) in VENUES:
+        return f"A conference needs its year in full, as in {venue}-2025."
+    return f"A source is {_FORMS}."
 
 
 def _nearest_path(path: Path) -> Path | None:

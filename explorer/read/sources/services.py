@@ -1,5 +1,6 @@
 """The services that are asked for papers: their addresses, their pace and their keys."""
 
+import math
 import os
 import re
 import threading
@@ -12,6 +13,7 @@ from functools import cache
 from explorer.errors import SourceError
 
 LONGEST_WAIT = 60.0  # seconds; past this, saying when to come back beats seeming to hang
+THROTTLED = (406, 429)  # arXiv throttles with 406 too
 
 
 @dataclass(frozen=True)
@@ -23,7 +25,8 @@ class Service:
     default_url: str
     interval: float = 0.0  # the least seconds between two requests
     accept: str = "application/json"
-    key_header: tuple[str, str] | None = None  # its name, and its value around the key
+    key_header: str = ""  # set if it takes a key
+    key_prefix: str = ""
     local: bool = False  # on this machine: no proxy, and nothing is gained by asking again
 
     @property
@@ -47,6 +50,17 @@ class Service:
             raise SourceError(f"{self.key_setting} holds characters that no key has. Set it again.")
         return key
 
+    def advice(self, status: int, headers: Mapping[str, str]) -> str:
+        """What the user can do about a refusal."""
+        if status in THROTTLED:
+            minutes = max(2, math.ceil(requested_wait(headers) / 60))
+            lacks_key = self.key_header and not self.key
+            offer = f", or put an API key in {self.key_setting}" if lacks_key else ""
+            return f"It is limiting requests: try again in {minutes} minutes{offer}"
+        if status in (401, 403) and self.key_header:
+            return f"Put a valid API key in {self.key_setting}"
+        return "Try again later" if status >= 500 else f"If it has moved, set {self.url_setting}"
+
 
 ARXIV = Service("arXiv", "ARXIV", "https://export.arxiv.org", 3.0, accept="application/atom+xml")
 OPENALEX = Service(
@@ -54,7 +68,8 @@ OPENALEX = Service(
     "OPENALEX",
     "https://api.openalex.org",
     0.1,
-    key_header=("Authorization", "Bearer {}"),
+    key_header="Authorization",
+    key_prefix="Bearer ",
 )
 CROSSREF = Service("Crossref", "CROSSREF", "https://api.crossref.org", 0.2)
 SEMANTIC_SCHOLAR = Service(
@@ -62,7 +77,7 @@ SEMANTIC_SCHOLAR = Service(
     "SEMANTIC_SCHOLAR",
     "https://api.semanticscholar.org",
     1.0,
-    key_header=("x-api-key", "{}"),
+    key_header="x-api-key",
 )
 ANTHOLOGY = Service(
     "The ACL Anthology",

@@ -4,8 +4,7 @@ The API and the database must give equal records, or each `sync` would update ev
 according to whether Zotero happens to be open. So both are brought to the API's shape first.
 """
 
-from collections.abc import Iterator, Mapping
-from typing import Any
+from collections.abc import Iterator
 
 from explorer.errors import SourceError
 from explorer.read import formats
@@ -13,7 +12,7 @@ from explorer.read.record import Broken, Entry, Record
 from explorer.read.sources.http import Client, RefusedError
 from explorer.read.sources.services import ZOTERO
 from explorer.read.sources.source import Source
-from explorer.read.sources.zotero_database import Collection, Contents, Item, read_database
+from explorer.read.sources.zotero_database import Collections, Contents, Item, read_database
 from explorer_index.progress import OnProgress, Progress
 
 PAGE_SIZE = 500
@@ -21,6 +20,10 @@ _NOT_PAPERS = ("attachment", "note", "annotation")
 _TITLES = ("title", "caseName", "nameOfAct", "subject")  # by the type of item
 # These change without the paper changing, or are spelled differently in the database.
 _BOOKKEEPING = {"version", "dateAdded", "dateModified", "accessDate", "relations", "inPublications"}
+_TURN_ON_API = (
+    "Or, in Zotero's Settings > Advanced, turn on "
+    '"Allow other applications on this computer to communicate with Zotero".'
+)
 
 
 def read_zotero(source: Source, progress: OnProgress) -> Iterator[Entry]:
@@ -28,16 +31,18 @@ def read_zotero(source: Source, progress: OnProgress) -> Iterator[Entry]:
     group = source.location.partition(":")[2] or None
     progress(Progress("Reading Zotero"))
     try:
-        contents = _ask_api(group, progress)
+        items, collections = _ask_api(group, progress)
     except SourceError as api_failure:
         try:
-            contents = read_database(group)
+            items, collections = read_database(group)
         except SourceError as error:
-            raise SourceError(f"{error} {_advice(api_failure)}") from error
+            is_off = isinstance(api_failure, RefusedError) and api_failure.status == 403
+            closed = f"Or start Zotero, which did not answer either: {api_failure}"
+            raise SourceError(f"{error} {_TURN_ON_API if is_off else closed}") from error
     # In the order in which the user added them.
-    for item in sorted(contents.items, key=lambda item: (item.get("dateAdded", ""), item["key"])):
+    for item in sorted(items, key=lambda item: (item.get("dateAdded", ""), item["key"])):
         if item.get("itemType") not in _NOT_PAPERS and not item.get("deleted"):
-            yield _to_entry(item, contents.collections)
+            yield _to_entry(item, collections)
 
 
 def _ask_api(group: str | None, progress: OnProgress) -> Contents:
@@ -46,31 +51,21 @@ def _ask_api(group: str | None, progress: OnProgress) -> Contents:
     with Client(ZOTERO, progress) as client:
         collections = _fetch_all(client, f"{library}/collections", progress)
         items = _fetch_all(client, f"{library}/items/top", progress)
-    return Contents(
+    return (
         [
-            {**item["data"], "key": key, "parsedDate": _parsed_date(item)}
+            {**item["data"], "key": key, "parsedDate": (item.get("meta") or {}).get("parsedDate")}
             for key, item in items.items()
         ],
         {
-            key: Collection(data.get("name", key), data.get("parentCollection") or None)
+            key: (data.get("name", key), data.get("parentCollection") or None)
             for key, collection in collections.items()
             if not (data := collection["data"]).get("deleted")
         },
     )
 
 
-def _advice(failure: SourceError) -> str:
-    """What the user can do to make the API answer."""
-    if isinstance(failure, RefusedError) and failure.status == 403:
-        return (
-            "Or, in Zotero's Settings > Advanced, turn on "
-            '"Allow other applications on this computer to communicate with Zotero".'
-        )
-    return f"Or start Zotero, which did not answer either: {failure}"
-
-
-def _fetch_all(client: Client, path: str, progress: OnProgress) -> dict[str, dict[str, Any]]:
-    found: dict[str, dict[str, Any]] = {}
+def _fetch_all(client: Client, path: str, progress: OnProgress) -> dict[str, Item]:
+    found: dict[str, Item] = {}
     totals: set[int | None] = set()
     while True:
         before = len(found)
@@ -92,15 +87,11 @@ def _is_object(value: object) -> bool:
     return isinstance(value, dict) and "key" in value and isinstance(value.get("data"), dict)
 
 
-def _parsed_date(item: dict[str, Any]) -> str:
-    return str((item.get("meta") or {}).get("parsedDate", ""))
-
-
-def _to_entry(item: Item, collections: Mapping[str, Collection]) -> Entry:
+def _to_entry(item: Item, collections: Collections) -> Entry:
     data = {name: item[name] for name in sorted(item) if item[name] and name not in _BOOKKEEPING}
     tags = {tag["tag"] for tag in data.pop("tags", [])}
     folders = {name for key in data.pop("collections", []) for name in _lineage(key, collections)}
-    year = data.pop("parsedDate", "")[:4]
+    year = str(data.pop("parsedDate", ""))[:4]
     if title := next((name for name in _TITLES if name in data), None):
         data["title"] = data.pop(title)
     elif "abstractNote" not in data:
@@ -112,7 +103,7 @@ def _to_entry(item: Item, collections: Mapping[str, Collection]) -> Entry:
     return Record(values | {name: names for name, names in lists.items() if names})
 
 
-def _lineage(key: str | None, collections: Mapping[str, Collection]) -> Iterator[str]:
+def _lineage(key: str | None, collections: Collections) -> Iterator[str]:
     """A collection's name and those above it, so that a filter finds papers filed deeper."""
     visited: set[str] = set()
     while key is not None and key in collections and key not in visited:

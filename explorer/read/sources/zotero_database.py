@@ -9,17 +9,18 @@ import re
 import shutil
 import sqlite3
 import tempfile
-from collections.abc import Mapping
 from contextlib import closing
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import stamina
 
 from explorer.errors import SourceError
 from explorer.read.sources.files import explaining_failures
 
-Item = dict[str, Any]
+Item = dict[str, Any]  # its `data` as the API gives it, with its `parsedDate`
+Collections = dict[str, tuple[str, str | None]]  # by key: the name, and the parent's key
+Contents = tuple[list[Item], Collections]
 
 FOLDER_SETTING = "PAPER_EXPLORER_ZOTERO_DIR"
 _FILES = ("zotero.sqlite", "zotero.sqlite-wal", "zotero.sqlite-journal")
@@ -45,18 +46,6 @@ _COLLECTIONS = """
     LEFT JOIN collections parent ON parent.collectionID = child.parentCollectionID
     WHERE child.libraryID = ?
     AND child.collectionID NOT IN (SELECT collectionID FROM deletedCollections)"""
-
-
-class Collection(NamedTuple):
-    name: str
-    parent: str | None  # its key
-
-
-class Contents(NamedTuple):
-    """One Zotero library: each item's `data` with its `parsedDate`, and the collections by key."""
-
-    items: list[Item]
-    collections: Mapping[str, Collection]
 
 
 def read_database(group: str | None) -> Contents:
@@ -90,8 +79,7 @@ def _read_copy(folder: Path, group: str | None) -> Contents:
                 raise sqlite3.DatabaseError("it fails SQLite's check")
             library = _library_id(copy, group)
             rows = copy.execute(_COLLECTIONS, [library])
-            collections = {key: Collection(name, parent) for key, name, parent in rows}
-            return Contents(_items(copy, library), collections)
+            return _items(copy, library), {key: (name, parent) for key, name, parent in rows}
 
 
 def _state_of(folder: Path) -> dict[str, tuple[int, int]]:

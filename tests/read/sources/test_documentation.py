@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from explorer.read.sources.venues import VENUES
+from explorer.read.sources.identification import VENUES
 from tests.read.sources.settings import SERVICES
 
 PAGE = (Path(__file__).parents[3] / "docs/sources.md").read_text(encoding="utf-8")
