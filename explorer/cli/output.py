@@ -10,7 +10,7 @@ from typing import TextIO
 
 from explorer import export
 from explorer.errors import UsageError
-from explorer.export.destination import open_export
+from explorer.export import open_export
 from explorer.export.rows import Row, Rows, parse_fields, select_fields
 from explorer.results import Answer, Pair, Pairs, Results, Shown
 from explorer.tools.listing import PaperStream
@@ -48,8 +48,6 @@ class Output:
         """Any form but the table that is laid out for a person."""
         if self.form == "json":
             _write_json(answer, self.fields, stream)
-        elif self.form == "table":
-            export.write_columns(rows_of(answer), self.fields or (), stream)
         else:
             usual = [field.name for field in fields_of(Pair)] if isinstance(answer, Pairs) else None
             export.write_rows(rows_of(answer), self.form, stream, self.fields or usual)

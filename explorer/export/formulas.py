@@ -5,7 +5,8 @@ accepts a known part of maths mode, and whatever is left is exported as plain te
 """
 
 import re
-from collections import deque
+from collections.abc import Container, Iterator
+from itertools import accumulate, takewhile
 
 
 def _commands(names: str) -> frozenset[str]:
@@ -25,8 +26,9 @@ GLYPHS = _commands(r"""
 """)
 SYMBOLS = _commands(r"""
     arg cos deg det dim exp gcd inf lim ln log max min Pr sin sup tan tanh int prod sum
-    cdots dots ldots hbar mapsto ne neq notin quad bf cal it rm , ; ! % # & _
+    cdots dots ldots hbar mapsto ne neq notin quad , ; ! % # & _
 """)
+FONT_CHANGES = _commands("bf cal it rm")
 DELIMITERS = _commands(r"langle rangle lceil rceil lfloor rfloor { } |") | frozenset("()[]|./")
 FONTS = _commands("mathbb mathbf mathcal mathfrak mathit mathrm mathscr mathsf mathtt")
 TEXT_BOXES = _commands("text textbf textit textrm textsc textsf texttt")
@@ -35,84 +37,56 @@ ARGUMENT_COUNTS = {
     **dict.fromkeys(_commands("bm boldsymbol operatorname sqrt") | FONTS, 1),
     r"\frac": 2,
 }
+_SELF_BRACING = FONTS | TEXT_BOXES  # so they too may follow ^ or _
 
 _TOKEN = re.compile(r"\\[A-Za-z]+|\\.|'+|[^ ]", re.S)
 _PLAIN = re.compile(r"[A-Za-z0-9+\-*/=<>()|.,:;!?]")
 _LONGEST = 300  # bounds the nesting, which TeX limits too
 
 
-class _UnsafeError(Exception):
-    pass
-
-
 def is_safe_formula(source: str) -> bool:
     """Whether `source`, the text between two dollar signs, is sure to compile."""
-    if len(source) > _LONGEST or not _braces_pair_up(source):
-        return False
-    try:
-        _read_until("", deque([*_TOKEN.findall(source), ""]))
-    except (_UnsafeError, IndexError):
-        return False
-    return True
+    # BibTeX counts every brace, even one after a backslash.
+    depths = list(accumulate(((sign == "{") - (sign == "}") for sign in source), initial=0))
+    tokens = iter([*_TOKEN.findall(source), ""])
+    return len(source) <= _LONGEST and min(depths) == depths[-1] == 0 and _row_until("", tokens)
 
 
-def _braces_pair_up(source: str) -> bool:
-    """BibTeX counts every brace, even one after a backslash."""
-    depth = 0
-    for character in source:
-        depth += (character == "{") - (character == "}")
-        if depth < 0:
-            return False
-    return depth == 0
+# Each of these takes from the tokens what it is named for, and says whether that was sound.
 
 
-def _read_until(end: str, tokens: deque[str]) -> None:
+def _row_until(end: str, tokens: Iterator[str]) -> bool:
     scripts: set[str] = set()  # those of the current atom, which may have one of each
-    while (token := tokens.popleft()) != end:
-        if token in ("^", "_"):
-            _require(token not in scripts)
-            scripts.add(token)
-            _read_script(tokens)
-        elif token.startswith("'"):  # primes are a superscript
-            _require("^" not in scripts)
-            scripts.add("^")
-        else:
-            if token not in (r"\bf", r"\cal", r"\it", r"\rm"):  # a change of font is no new atom
-                scripts.clear()
-            _read_atom(token, tokens)
+    for token in tokens:
+        if token == end:
+            return True
+        is_prime = token.startswith("'")  # a superscript in itself
+        if (script := "^" if is_prime else token) in ("^", "_"):
+            if script in scripts or not (is_prime or _argument(tokens, _SELF_BRACING)):
+                return False
+            scripts.add(script)
+        elif token not in FONT_CHANGES:  # which are no new atom
+            scripts.clear()
+            if not _atom(token, tokens):
+                return False
+    return False
 
 
-def _read_atom(token: str, tokens: deque[str]) -> None:
+def _atom(token: str, tokens: Iterator[str]) -> bool:
     if token == "{":
-        _read_until("}", tokens)
-    elif token == r"\left":
-        _require(tokens.popleft() in DELIMITERS)
-        _read_until(r"\right", tokens)
-        _require(tokens.popleft() in DELIMITERS)
-    elif token in TEXT_BOXES:
-        _require(tokens.popleft() == "{")
-        while (character := tokens.popleft()) != "}":
-            _require(_PLAIN.fullmatch(character))
-    elif token in ARGUMENT_COUNTS:
-        for _ in range(ARGUMENT_COUNTS[token]):
-            _read_argument(tokens)
-    else:
-        _require(token in GLYPHS or token in SYMBOLS or token in DELIMITERS or _PLAIN.match(token))
+        return _row_until("}", tokens)
+    if token == r"\left":
+        opens = next(tokens, "") in DELIMITERS
+        return opens and _row_until(r"\right", tokens) and next(tokens, "") in DELIMITERS
+    if token in TEXT_BOXES:
+        inside = takewhile(lambda character: character != "}", tokens)
+        return next(tokens, "") == "{" and all(map(_PLAIN.fullmatch, inside))
+    if token in ARGUMENT_COUNTS:
+        return all(_argument(tokens) for _ in range(ARGUMENT_COUNTS[token]))
+    return token in GLYPHS or token in SYMBOLS or token in DELIMITERS or bool(_PLAIN.match(token))
 
 
-def _read_script(tokens: deque[str]) -> None:
-    if tokens[0] in FONTS or tokens[0] in TEXT_BOXES:  # these bring braces of their own
-        _read_atom(tokens.popleft(), tokens)
-    else:
-        _read_argument(tokens)
-
-
-def _read_argument(tokens: deque[str]) -> None:
-    token = tokens.popleft()
-    _require(token == "{" or token in GLYPHS or _PLAIN.match(token))
-    _read_atom(token, tokens)
-
-
-def _require(condition: object) -> None:
-    if not condition:
-        raise _UnsafeError
+def _argument(tokens: Iterator[str], also: Container[str] = ()) -> bool:
+    token = next(tokens, "")
+    fits = token == "{" or token in GLYPHS or token in also or bool(_PLAIN.match(token))
+    return fits and _atom(token, tokens)

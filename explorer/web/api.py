@@ -7,8 +7,7 @@ from typing import cast
 from starlette.responses import Response
 
 from explorer.errors import UsageError
-from explorer.export import write_rows
-from explorer.export.destination import encoding_and_newline
+from explorer.export import encoding_and_newline, write_rows
 from explorer.export.rows import Rows
 from explorer.library import Library
 from explorer.paper import Paper

@@ -19,5 +19,5 @@ def hit(**values):
 
 def exported(rows, format_name, fields=None):
     stream = io.StringIO()
-    write_rows(iter(rows), format_name, stream, fields)
+    write_rows(list(rows), format_name, stream, fields)
     return stream.getvalue()

@@ -22,7 +22,7 @@ AWKWARD = [
 ]
 COMMANDS = sorted(
     {*formulas.GLYPHS, *formulas.SYMBOLS, *formulas.DELIMITERS, *formulas.TEXT_BOXES}
-    | set(formulas.ARGUMENT_COUNTS)
+    | {*formulas.ARGUMENT_COUNTS, *formulas.FONT_CHANGES}
 )
 
 

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from explorer.errors import ExplorerError
-from explorer.export.destination import open_export
+from explorer.export import open_export
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs pipes, links and file modes")
 
@@ -95,7 +95,7 @@ def test_redirected_standard_output_is_added_to(tmp_path):
     log = tmp_path / "log"
     log.write_text("earlier ")
     script = (
-        "from explorer.export.destination import open_export\n"
+        "from explorer.export import open_export\n"
         "with open_export('/dev/stdout', 'jsonl') as stream: stream.write('later')"
     )
     with log.open("a") as stdout:

@@ -7,8 +7,7 @@ import pytest
 from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
-from explorer.export import write_rows
-from explorer.export.destination import open_export
+from explorer.export import open_export, write_rows
 from explorer.paper import Paper
 from explorer.read.clean import to_paper
 from explorer.read.formats import read_entries
