@@ -28,7 +28,7 @@ def _before_any_command(
     library: options.LibraryFolder = None,
     version: Annotated[
         bool,
-        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
+        options.option("--version", "Show the version.", callback=_show_version, is_eager=True),
     ] = False,
 ) -> None:
     """Search research papers by meaning and by words, on your own machine.

@@ -3,9 +3,10 @@
 from functools import partial
 from typing import Annotated
 
-from typer import Argument, Exit, Option
+from typer import Argument, Exit
 
 from explorer.cli import options
+from explorer.cli.options import how_many, option
 from explorer.cli.report_views import draw_duplicates, draw_report, tell_problems
 from explorer.cli.session import Session, command
 from explorer.cli.terminal import tell
@@ -17,27 +18,22 @@ from explorer.text.folding import readable
 @command(options.SUMMARY)
 def add(
     run: Session,
-    sources: Annotated[list[str], Argument(metavar="SOURCE...", show_default=False)],
+    sources: Annotated[list[str], Argument(metavar="SOURCE...")],
     model: options.Model = None,
-    restore: Annotated[bool, Option("--restore", help="Bring back removed papers.")] = False,
+    restore: Annotated[bool, option("--restore", "Bring back removed papers.")] = False,
     set_fields: Annotated[
-        list[str] | None,
-        Option("--set", metavar="FIELD=VALUE", help="Give a field to all that is being added."),
+        list[str] | None, option("--set FIELD=VALUE", "Give a field to all that is being added.")
     ] = None,
     columns: Annotated[
-        list[str] | None,
-        Option("--column", metavar="FIELD=COLUMN", help="Say which column holds a field."),
+        list[str] | None, option("--column FIELD=COLUMN", "Say which column holds a field.")
     ] = None,
     encoding: Annotated[
-        str | None, Option(metavar="NAME", help="The files' encoding, if it is guessed wrongly.")
+        str | None, option("--encoding NAME", "The files' encoding, if it is guessed wrongly.")
     ] = None,
     fetch_abstracts: Annotated[
-        bool, Option("--fetch-abstracts", help="Look up missing abstracts by DOI or arXiv id.")
+        bool, option("--fetch-abstracts", "Look up missing abstracts by DOI or arXiv id.")
     ] = False,
-    limit: Annotated[
-        int | None,
-        Option("-n", "--limit", min=1, metavar="N", help="How many results of an arXiv query."),
-    ] = None,
+    limit: Annotated[int | None, how_many("How many results of an arXiv query.")] = None,
     device: options.Device = "auto",
     ray: options.Ray = None,
 ) -> None:
@@ -67,7 +63,7 @@ def add(
             ray=ray,
         )
     except NothingReadError as error:
-        if run.output.form != "json":
+        if run.form != "json":
             raise
         report = error.report
     _conclude(run, report)
@@ -76,7 +72,7 @@ def add(
 @command(options.SUMMARY)
 def sync(
     run: Session,
-    dry_run: Annotated[bool, Option("--dry-run", help="Only say what would change.")] = False,
+    dry_run: Annotated[bool, option("--dry-run", "Only say what would change.")] = False,
     yes: options.Yes = False,
 ) -> None:
     """Read every source again: add, update and drop to match.
@@ -95,10 +91,10 @@ def sync(
 @command(options.SUMMARY)
 def remove(
     run: Session,
-    papers: Annotated[list[str] | None, Argument(metavar="[PAPER]...", show_default=False)] = None,
+    papers: options.PaperNames = None,
     where: options.Where = None,
     source: Annotated[
-        str | None, Option(metavar="NAME", help="Forget this source, and what only it had.")
+        str | None, option("--source NAME", "Forget this source, and what only it had.")
     ] = None,
     yes: options.Yes = False,
 ) -> None:
@@ -122,7 +118,7 @@ def remove(
 def rebuild(
     run: Session,
     model: options.Model = None,
-    reembed: Annotated[bool, Option("--reembed", help="Embed every paper again.")] = False,
+    reembed: Annotated[bool, option("--reembed", "Embed every paper again.")] = False,
     device: options.Device = "auto",
     ray: options.Ray = None,
 ) -> None:
@@ -143,8 +139,8 @@ def rebuild(
 @command(options.REPORT)
 def duplicates(
     run: Session,
-    merge: Annotated[bool, Option("--merge", help="Make each group one paper.")] = False,
-    split: Annotated[str | None, Option(metavar="PAPER", help="Undo this paper's merges.")] = None,
+    merge: Annotated[bool, option("--merge", "Make each group one paper.")] = False,
+    split: Annotated[str | None, option("--split PAPER", "Undo this paper's merges.")] = None,
     where: options.Where = None,
     yes: options.Yes = False,
 ) -> None:

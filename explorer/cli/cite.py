@@ -6,12 +6,12 @@ from dataclasses import fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Option
+from typer import Argument
 
 from explorer.cli import options
-from explorer.cli.paper_views import draw_hit, passage_lines
+from explorer.cli.paper_views import draw_hit, draw_passage
 from explorer.cli.session import Session, command
-from explorer.cli.terminal import Page, columns_of, safe, shortened, tell
+from explorer.cli.terminal import Page, columns_of, shortened, tell
 from explorer.errors import UsageError
 from explorer.results import Hit, Results
 from explorer.text.wording import counted
@@ -22,25 +22,15 @@ if TYPE_CHECKING:
 _QUOTED_LINES = 4
 _MOST_PLACES = 4
 _SCREENFUL = 5  # passages
-_MARK_WIDTH = len("  not cited  ")
+_BIB = "The bibliography, if the draft does not name it: anything that add reads. May be repeated."
 
 
 @command(options.PAPERS)
 def cite(
     run: Session,
-    draft: Annotated[str, Argument(metavar="DRAFT", show_default=False)],
-    bib: Annotated[
-        list[str] | None,
-        Option(
-            "--bib",
-            metavar="SOURCE",
-            help="The bibliography, if the draft does not name it: anything that add reads. "
-            "May be repeated.",
-        ),
-    ] = None,
-    limit: Annotated[
-        int, Option("-n", "--limit", min=1, metavar="N", help="How many papers for each passage.")
-    ] = 3,
+    draft: Annotated[str, Argument(metavar="DRAFT")],
+    bib: Annotated[list[str] | None, options.option("--bib SOURCE", _BIB)] = None,
+    limit: Annotated[int, options.how_many("How many papers for each passage.")] = 3,
     where: options.Where = None,
     mode: options.Ranking = "hybrid",
 ) -> None:
@@ -67,15 +57,14 @@ def cite(
         where=where,
         mode=mode,
     )
-    to = run.output
-    if to.file and _was_read(found, to.file):
+    if run.file and _was_read(found, run.file):
         raise UsageError(
-            f"{to.file} is part of the draft, and -o would replace it. Choose another name, "
+            f"{run.file} is part of the draft, and -o would replace it. Choose another name, "
             "or append with: --format bibtex >> FILE"
         )
-    if to.form == "bibtex":
+    if run.form == "bibtex":
         _write_new_entries(run, found)
-    elif to.form in ("table", "json"):
+    elif run.form in ("table", "json"):
         run.emit(found, _draw_citations)
     else:
         run.emit(_as_results(found))
@@ -94,83 +83,72 @@ def _as_results(found: "Citations") -> Results:
 
 
 def _write_new_entries(run: Session, found: "Citations") -> None:
-    run.tell_notes(found.notes)
-    with run.output.opened() as stream:
+    with run.writing(found.notes) as stream:
         stream.write(found.to_bibtex())
-    if listed := [hit.key for hit in found.missing if hit.key]:
-        tell(f"Already in the bibliography, but not cited: {', '.join(listed)}.")
-    if not found.missing:
-        tell("No close paper is left uncited, so there is nothing to add.")
-    if run.output.file:
-        tell(f"Wrote {run.output.file}.")
+        if listed := [hit.key for hit in found.missing if hit.key]:
+            tell(f"Already in the bibliography, but not cited: {', '.join(listed)}.")
+        if not found.missing:
+            tell("No close paper is left uncited, so there is nothing to add.")
 
 
 def _draw_citations(page: Page, citations: "Citations") -> None:
     matched = [passage for passage in citations.passages if passage.results]
     if citations.missing:
-        _draw_rule(page, "Not cited, and most worth a look")
+        page.rule("Not cited, and most worth a look", "bold")
     elif matched:
         page.paragraph("The draft cites the closest papers that the library has.")
         page.line()
     for number, hit in enumerate(citations.missing, 1):
-        _draw_missing(page, hit, f"{number:>{len(str(len(citations.missing)))}}. ")
+        _draw_missing(page.item(number, len(citations.missing)), hit)
     if matched:
-        _draw_rule(page, "Passage by passage")
+        page.rule("Passage by passage", "bold")
     introduced = {hit.paper.id for hit in citations.missing}
     for passage in matched:
-        _draw_passage(page, passage, introduced)
+        _draw_matches(page, passage, introduced)
     checked = counted(len(citations.passages), "passage")
     ending = f"Checked {checked}, and found close papers for {len(matched):,}."
     if citations.missing and len(matched) > _SCREENFUL:
         ending += " The papers most worth a look are at the top."
-    page.paragraph(ending, style="dim")
+    page.paragraph(ending, "dim")
 
 
-def _draw_rule(page: Page, heading: str) -> None:
-    page.line(page.styled(f"── {heading} ".ljust(page.width, "─"), "bold") + "\n")
-
-
-def _draw_missing(page: Page, hit: "Missing", lead: str) -> None:
-    indent, (best, *others) = " " * len(lead), hit.passages
-    draw_hit(page, hit, lead)
+def _draw_missing(page: Page, hit: "Missing") -> None:
+    best, *others = hit.passages
+    draw_hit(page, hit)
     if hit.is_named:
-        page.paragraph("The draft uses its name.", indent, "yellow")
+        page.paragraph("The draft uses its name.", "yellow")
     if hit.key:
-        page.paragraph(f"Already in your bibliography, as {hit.key}.", indent, "yellow")
-    _draw_quoted(page, f"For {best.place}: “{best.text}”", indent)
+        page.paragraph(f"Already in your bibliography, as {hit.key}.", "yellow")
+    _draw_quoted(page, f"For {best.place}: “{best.text}”")
     if others:
         places = "; ".join(str(passage.place) for passage in others[:_MOST_PLACES])
         more = f"; and {len(others) - _MOST_PLACES} more" if len(others) > _MOST_PLACES else ""
-        page.paragraph(f"Also for {places}{more}.", indent, "dim")
+        page.paragraph(f"Also for {places}{more}.", "dim")
     page.line()
 
 
-def _draw_passage(page: Page, passage: "Passage", introduced: set[str]) -> None:
-    page.line(page.styled(safe(str(passage.place)), "bold"))
-    _draw_quoted(page, passage.text, "  ")
+def _draw_matches(page: Page, passage: "Passage", introduced: set[str]) -> None:
+    page.line(str(passage.place), "bold")
+    _draw_quoted(page.under("  "), passage.text)
     # A whole title and why it matches are worth the room for the best uncited paper, once.
     best = next((hit for hit in passage.results if not hit.cited), None)
     for hit in passage.results:
-        _draw_suggestion(page, hit, in_full=hit is best and hit.paper.id not in introduced)
+        mark = ("  cited      ", "dim") if hit.cited else ("  not cited  ", "yellow")
+        _draw_suggestion(page.under(*mark), hit, hit is best and hit.paper.id not in introduced)
     introduced.update([best.paper.id] if best else [])
     page.line()
 
 
 def _draw_suggestion(page: Page, hit: "Suggestion", in_full: bool) -> None:
-    indent, mark = " " * _MARK_WIDTH, ("  cited" if hit.cited else "  not cited").ljust(_MARK_WIDTH)
-    name, room = f"[{hit.key or hit.paper.id}]", page.width - _MARK_WIDTH
-    label = hit.paper.label
+    label, name = hit.paper.label, f"[{hit.key or hit.paper.id}]"
     if not in_full:
-        label = shortened(label, max(room - columns_of(name) - 1, 45))
-    first, *rest = page.fitted(f"{label} {name}", indent)
-    page.line(page.styled(mark, "dim" if hit.cited else "yellow") + first)
-    page.hanging(rest, indent)
+        label = shortened(label, max(page.width - columns_of(name) - 1, 45))
+    page.paragraph(f"{label} {name}")
     if in_full and hit.passage:
-        page.hanging(passage_lines(page, hit, f"{indent}  "), f"{indent}  ")
+        draw_passage(page.under("  "), hit)
 
 
-def _draw_quoted(page: Page, text: str, indent: str) -> None:
-    lines = page.fitted(text, indent + " ")
-    shown = lines[:_QUOTED_LINES]
-    shown[-1] += "…" * (len(lines) > _QUOTED_LINES)
-    page.hanging(shown, indent)
+def _draw_quoted(page: Page, text: str) -> None:
+    lines = page.fitted(text, margin=1)
+    for number, line in enumerate(lines[:_QUOTED_LINES], 1):
+        page.line(line + "…" * (number == _QUOTED_LINES < len(lines)))

@@ -3,18 +3,15 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Option
-
 from explorer.cli import options
-from explorer.cli.output import Output, named_form
-from explorer.cli.session import Session, command
+from explorer.cli.options import how_many, option
+from explorer.cli.session import Session, command, named_form
 from explorer.cli.terminal import Page, shortened, tell
 from explorer.errors import ExplorerError, UsageError
 from explorer.export.rows import check_fields
 from explorer.text.wording import counted
 
 if TYPE_CHECKING:
-    from explorer.tools.landscape.map import Map
     from explorer.tools.landscape.topics import Topic, Topics
 
 _MAP_FORMATS = ("html", "png", "svg", "json")
@@ -23,16 +20,12 @@ _MAP_FORMATS = ("html", "png", "svg", "json")
 @command(options.REPORT)
 def topics(
     run: Session,
-    limit: Annotated[
-        int | None,
-        Option("-n", "--limit", min=1, metavar="N", help="How many topics; by default, to suit."),
-    ] = None,
+    limit: Annotated[int | None, how_many("How many topics; by default, to suit.")] = None,
     size: Annotated[
-        int | None,
-        Option("--size", min=1, metavar="K", help="Near-equal groups of at most this many papers."),
+        int | None, option("--size K", "Near-equal groups of at most this many papers.", min=1)
     ] = None,
     save: Annotated[
-        bool, Option("--save", help="Group afresh, and replace the library's saved topics.")
+        bool, option("--save", "Group afresh, and replace the library's saved topics.")
     ] = False,
     where: options.Where = None,
 ) -> None:
@@ -56,22 +49,13 @@ def topics(
 def draw_map(
     run: Session,
     output: Annotated[
-        str | None,
-        Option(
-            "-o",
-            "--output",
-            metavar="FILE",
-            help=".html (map.html by default), .png, .svg or .json.",
-        ),
+        str | None, option("-o, --output FILE", ".html (map.html by default), .png, .svg or .json.")
     ] = None,
     where: options.Where = None,
     fields: Annotated[
-        str | None,
-        Option("--fields", metavar="NAMES", help="What an .html map tells of each paper."),
+        str | None, option("--fields NAMES", "What an .html map tells of each paper.")
     ] = None,
-    form: Annotated[
-        str | None, Option("--format", metavar="FORMAT", help="html, png, svg or json.")
-    ] = None,
+    form: Annotated[str | None, option("--format FORMAT", "html, png, svg or json.")] = None,
     as_json: options.Json = None,
 ) -> None:
     """Draw the papers as a map, coloured by topic.
@@ -85,21 +69,29 @@ def draw_map(
       paper-explorer map -o slide.png --where year=2025
       paper-explorer map -o team.html --fields title,authors,url,abstract
     """
-    run.output = to = _map_output(form, as_json, output, fields)
-    if to.fields:
-        check_fields(to.fields, [*run.library.field_names(), "topic"])
+    _settle_output(run, named_form(form, as_json), output, fields)
+    if run.fields:
+        check_fields(run.fields, [*run.library.field_names(), "topic"])
     drawn = run.library.map(where=where)
-    if to.form == "json":
+    if run.form == "json":
         run.emit(drawn)
+    elif not drawn.points:
+        run.tell_notes(drawn.notes)
+        tell("There are no papers to draw, so no file was written.")
     else:
-        _write_map(run, drawn)
+        from explorer.web.map_file import write_map_file
+
+        what = f": {counted(len(drawn.points), 'paper')} in {counted(len(drawn.topics), 'topic')}"
+        with run.writing(drawn.notes, what) as stream:
+            if run.form == "html":
+                write_map_file(drawn, run.fields, stream)
+            else:
+                run.tell_notes(drawn.write_picture(run.form, stream.buffer))
 
 
-def _map_output(
-    form: str | None, as_json: bool | None, file: str | None, fields: str | None
-) -> Output:
+def _settle_output(run: Session, form: str | None, file: str | None, fields: str | None) -> None:
     ending = Path(file).suffix.lower()[1:] if file not in (None, "-") else None
-    form = named_form(form, as_json) or ("html" if ending is None else ending)
+    form = form or ("html" if ending is None else ending)
     if form not in _MAP_FORMATS or (ending in _MAP_FORMATS and ending != form):
         raise UsageError(
             f"A map cannot be written as {form or 'that'}{f' to {file}' if file else ''}. "
@@ -113,37 +105,16 @@ def _map_output(
         file = f"map.{form}"
     if file and not Path(file).parent.is_dir():  # said now, since a layout may take minutes
         raise ExplorerError(f"Cannot write {file}: its folder does not exist. Create it first.")
-    return Output.chosen(form, target=file, fields=fields)
-
-
-def _write_map(run: Session, drawn: "Map") -> None:
-    to = run.output
-    run.tell_notes(drawn.notes)
-    if not drawn.points:
-        tell("There are no papers to draw, so no file was written.")
-        return
-    with to.opened() as stream:
-        if to.form == "html":
-            from explorer.web.map_file import write_map_file
-
-            write_map_file(drawn, to.fields, stream)
-        else:
-            run.tell_notes(drawn.write_picture(to.form, stream.buffer))
-    papers, subjects = counted(len(drawn.points), "paper"), counted(len(drawn.topics), "topic")
-    tell(f"Wrote {to.file}: {papers} in {subjects}.")
+    run.choose_output(form, target=file, fields=fields)
 
 
 def _draw_topics(page: Page, found: "Topics") -> None:
-    digits = len(str(found[-1].id)) if found else 0
-    for topic in found:
-        if topic is not found[0]:
-            page.line()
-        lead = f"{topic.id:>{digits}}. "
-        indent = " " * len(lead)
-        page.paragraph(topic.name, lead, "bold")
-        page.paragraph(_summary(topic), indent, "dim")
+    for topic in page.spaced(found):
+        item = page.item(topic.id, found[-1].id)
+        item.paragraph(topic.name, "bold")
+        item.paragraph(_summary(topic), "dim")
         for label in filter(None, map(found.paper_labels.get, topic.papers)):
-            page.line(f"{indent}- {shortened(label, page.width - len(lead) - 2)}")
+            item.line(f"- {shortened(label, item.width - 2)}")
 
 
 def _summary(topic: "Topic") -> str:

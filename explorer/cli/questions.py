@@ -5,10 +5,11 @@ import sys
 from itertools import takewhile
 from typing import Annotated, Any
 
-from typer import Argument, BadParameter, Option
+from typer import Argument, BadParameter
 from typer.core import TyperCommand
 
 from explorer.cli import options, paper_views, report_views
+from explorer.cli.options import how_many, option
 from explorer.cli.session import Session, command
 from explorer.errors import UsageError
 from explorer.export import TABLE_FORMATS
@@ -40,7 +41,7 @@ class SearchCommand(TyperCommand):
 @command(options.PAPERS_WITH_FIELDS)
 def search(
     run: Session,
-    query: Annotated[list[str], Argument(metavar="QUERY...", show_default=False)],
+    query: Annotated[list[str], Argument(metavar="QUERY...")],
     limit: options.Limit = 10,
     where: options.Where = None,
     mode: options.Ranking = "hybrid",
@@ -59,13 +60,9 @@ def search(
       paper-explorer search - < abstract.txt
     """
     is_piped = query == ["-"]
+    text = _standard_input() if is_piped else " ".join(query)
     results = run.library.search(
-        _standard_input() if is_piped else " ".join(query),
-        limit=limit,
-        where=where,
-        mode=mode,
-        explain=explain,
-        literal=is_piped,
+        text, limit=limit, where=where, mode=mode, explain=explain, literal=is_piped
     )
     run.emit(results, paper_views.draw_results)
 
@@ -73,22 +70,17 @@ def search(
 @command(options.PAPERS_WITH_FIELDS)
 def related(
     run: Session,
-    papers: Annotated[list[str] | None, Argument(metavar="[PAPER]...", show_default=False)] = None,
+    papers: options.PaperNames = None,
     file: Annotated[
-        str | None,
-        Option("--file", metavar="SOURCE", help="Go by the papers of a source, without adding it."),
+        str | None, option("--file SOURCE", "Go by the papers of a source, without adding it.")
     ] = None,
     unlike: Annotated[
-        list[str] | None,
-        Option("--not", metavar="PAPER", help="Steer away from this paper. May be repeated."),
+        list[str] | None, option("--not PAPER", "Steer away from this paper. May be repeated.")
     ] = None,
     each: Annotated[
-        bool, Option("--each", help="Every paper's neighbours, the closest pairs first.")
+        bool, option("--each", "Every paper's neighbours, the closest pairs first.")
     ] = False,
-    limit: Annotated[
-        int | None,
-        Option("-n", "--limit", min=1, metavar="N", help="How many: 10, or 1 in --each's table."),
-    ] = None,
+    limit: Annotated[int | None, how_many("How many: 10, or 1 in --each's table.")] = None,
     where: options.Where = None,
     mode: options.Ranking = "hybrid",
     explain: options.Explain = False,
@@ -109,8 +101,8 @@ def related(
             raise UsageError(
                 "--each covers every paper: it takes no PAPER, --file, --not or --explain."
             )
-        run.output.allow_only(TABLE_FORMATS)
-        limit = limit or (1 if run.output.form == "table" else 10)
+        run.allow_only(TABLE_FORMATS)
+        limit = limit or (1 if run.form == "table" else 10)
         pairs = run.library.related_each(limit=limit, where=where, mode=mode)
         run.emit(pairs, paper_views.draw_pairs)
         return
@@ -127,11 +119,7 @@ def related(
 
 
 @command(options.PAPERS)
-def show(
-    run: Session,
-    paper: Annotated[str, Argument(metavar="PAPER", show_default=False)],
-    limit: options.Limit = 5,
-) -> None:
+def show(run: Session, paper: options.PaperName, limit: options.Limit = 5) -> None:
     """Show one paper in full, with its nearest neighbours.
 
     \b
@@ -143,11 +131,7 @@ def show(
 
 
 @command(options.REPORT)
-def compare(
-    run: Session,
-    first: Annotated[str, Argument(metavar="PAPER", show_default=False)],
-    second: Annotated[str, Argument(metavar="PAPER", show_default=False)],
-) -> None:
+def compare(run: Session, first: options.PaperName, second: options.PaperName) -> None:
     """Show what two papers share, and what sets each apart.
 
     \b
@@ -161,9 +145,7 @@ def compare(
 def list_papers(
     run: Session,
     where: options.Where = None,
-    limit: Annotated[
-        int | None, Option("-n", "--limit", min=1, metavar="N", help="Only the first N.")
-    ] = None,
+    limit: Annotated[int | None, how_many("Only the first N.")] = None,
 ) -> None:
     """List or export papers, in the order added.
 
@@ -192,10 +174,10 @@ def info(run: Session) -> None:
 def evaluate(
     run: Session,
     queries: Annotated[
-        str | None, Option(metavar="FILE", help='JSON Lines, with "_id" and "text".')
+        str | None, option("--queries FILE", 'JSON Lines, with "_id" and "text".')
     ] = None,
     qrels: Annotated[
-        str | None, Option(metavar="FILE", help="Query id, paper id and grade, between tabs.")
+        str | None, option("--qrels FILE", "Query id, paper id and grade, between tabs.")
     ] = None,
     limit: options.Limit = 10,
 ) -> None:

@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import TYPE_CHECKING
 
-from explorer.cli.terminal import Page, safe, tell
+from explorer.cli.terminal import Page, tell
 from explorer.export.rows import text_of
 from explorer.paper import Paper
 from explorer.results import Report
@@ -49,52 +49,46 @@ def draw_info(page: Page, info: "Info") -> None:
     papers = [f"{info.papers:,}"]
     papers += [f"{info.pending:,} not yet embedded"] if info.pending else []
     papers += [f"{info.removed:,} more removed"] if info.removed else []
-    page.line(f"Library  {safe(info.location)}")
+    page.line(f"Library  {info.location}")
     page.line(f"Papers   {', '.join(papers)}")
-    page.line(f"Model    {safe(info.model)}")
+    page.line(f"Model    {info.model}")
     page.line(f"Disk     {info.disk_bytes / 1e6:,.1f} MB, in format {info.format}")
     page.line(f"Health   {'good' if info.healthy else 'damaged'}")
-    page.line("\n" + page.styled("Sources", "bold"))
+    page.heading("Sources")
     for source in info.sources:
-        place = "" if source.location == source.name else page.styled(safe(source.location), "dim")
-        page.line(f"{source.papers:>7,}  {safe(source.name)}  {place}")
-    page.line("\n" + page.styled("Fields for --where, and how many papers have each", "bold"))
+        place = "" if source.location == source.name else source.location
+        page.under(f"{source.papers:>7,}  {source.name}  ").line(place, "dim")
+    page.heading("Fields for --where, and how many papers have each")
     for field in info.fields:
-        page.line(f"{field.papers:>7,}  {safe(field.name)}")
+        page.line(f"{field.papers:>7,}  {field.name}")
 
 
 def draw_comparison(page: Page, comparison: "Comparison") -> None:
     for letter, paper in zip("AB", comparison.papers, strict=True):
-        page.paragraph(f"{paper.label} [{paper.id}]", f"{letter}  ", "bold")
+        page.under(f"{letter}  ").paragraph(f"{paper.label} [{paper.id}]", "bold")
     if comparison.similarity is not None:
         page.line(f"\nSimilarity of meaning: {comparison.similarity:.2f}")
     if comparison.sentences:
-        page.line("\n" + page.styled("Closest sentences", "bold"))
+        page.heading("Closest sentences")
     for pair in comparison.sentences:
-        page.paragraph(pair.first, f"{pair.similarity:<6.2f}A  ")
-        page.paragraph(pair.second, "      B  ")
-    page.line("\n" + page.styled("Wording (the similarity does not come from these)", "bold"))
-    terms = {
-        "Both    ": comparison.shared,
-        "Only A  ": comparison.only_first,
-        "Only B  ": comparison.only_second,
-    }
-    for lead, found in terms.items():
-        page.paragraph(", ".join(found) or "no rare terms", lead)
+        page.under(f"{pair.similarity:<6.2f}A  ").paragraph(pair.first)
+        page.under("      B  ").paragraph(pair.second)
+    page.heading("Wording (the similarity does not come from these)")
+    terms = comparison.shared, comparison.only_first, comparison.only_second
+    for lead, found in zip(("Both", "Only A", "Only B"), terms, strict=True):
+        page.under(f"{lead:<8}").paragraph(", ".join(found) or "no rare terms")
 
 
 def draw_evaluation(page: Page, evaluation: "Evaluation") -> None:
     page.paragraph(f"Task: {evaluation.task}. Queries: {evaluation.queries:,}.")
-    heads = f"{'mode':<10}{f'nDCG@{evaluation.limit}':>10}{f'recall@{evaluation.limit}':>12}"
-    page.line("\n" + page.styled(heads, "bold"))
+    page.heading(f"{'mode':<10}{f'nDCG@{evaluation.limit}':>10}{f'recall@{evaluation.limit}':>12}")
     for mode in evaluation.modes:
         page.line(f"{mode.mode:<10}{mode.ndcg:>10.3f}{mode.recall:>12.3f}")
 
 
 def draw_duplicates(page: Page, found: "Duplicates", merged: bool, split: bool) -> None:
-    digits = len(str(len(found.groups)))
     for number, group in enumerate(found.groups, 1):
-        _draw_group(page, group, "" if split else f"{number:>{digits}}. ")
+        _draw_group(page if split else page.item(number, len(found.groups)), group)
         page.line()
     papers = counted(sum(len(group.papers) for group in found.groups), "paper")
     if not found.groups:
@@ -109,13 +103,12 @@ def draw_duplicates(page: Page, found: "Duplicates", merged: bool, split: bool) 
         page.paragraph("To make each group one paper, run this again with --merge.")
 
 
-def _draw_group(page: Page, group: "Group", lead: str) -> None:
-    page.paragraph(group.reason[0].upper() + group.reason[1:], lead, "bold")
-    indent = " " * len(lead)
+def _draw_group(page: Page, group: "Group") -> None:
+    page.paragraph(group.reason[0].upper() + group.reason[1:], "bold")
     for paper in group.papers:
-        page.line(indent + page.styled(safe(paper.id), "cyan"))
-        page.paragraph(paper.label, indent + "  ")
-        page.paragraph(_citation(paper), indent + "  ", "dim")
+        page.line(paper.id, "cyan")
+        page.under("  ").paragraph(paper.label)
+        page.under("  ").paragraph(_citation(paper), "dim")
 
 
 def _citation(paper: Paper) -> str:

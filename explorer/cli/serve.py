@@ -8,6 +8,7 @@ from typing import Annotated
 
 import typer
 
+from explorer.cli.options import option
 from explorer.cli.session import Session, command
 from explorer.cli.terminal import tell
 
@@ -15,10 +16,8 @@ from explorer.cli.terminal import tell
 @command({})
 def serve(
     run: Session,
-    port: Annotated[
-        int, typer.Option("--port", min=0, max=65535, metavar="P", help="0 takes any free port.")
-    ] = 8765,
-    no_browser: Annotated[bool, typer.Option("--no-browser", help="Open no browser.")] = False,
+    port: Annotated[int, option("--port P", "0 takes any free port.", min=0, max=65535)] = 8765,
+    no_browser: Annotated[bool, option("--no-browser", "Open no browser.")] = False,
 ) -> None:
     """Explore the library in a browser.
 

@@ -1,34 +1,50 @@
 """One command's run: its library, its output, its questions, and how it ends."""
 
+import json
 import os
 import sys
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, nullcontext
+from dataclasses import fields as fields_of
 from inspect import Parameter, Signature, signature
-from typing import Any, TypeVar
+from typing import Any, TextIO, TypeVar
 
 import typer
 
 from explorer.cli import options
-from explorer.cli.output import Output, rows_of
 from explorer.cli.progress import ProgressDisplay
 from explorer.cli.terminal import Page, safe, tell
 from explorer.errors import ExplorerError, UsageError
-from explorer.export import PAPER_FORMATS
-from explorer.export.rows import check_fields
+from explorer.export import PAPER_FORMATS, format_of, open_export, write_rows
+from explorer.export.rows import Rows, check_fields, parse_fields, select_fields
 from explorer.library import Library
-from explorer.results import Answer, Pairs
+from explorer.results import Answer, Pair, Pairs, Results, Shown
+from explorer.tools.listing import PaperStream
 
 _Answer = TypeVar("_Answer", bound=Answer)
 _Command = Callable[..., None]
 
 
-@dataclass
 class Session:
-    library: Library
-    progress: ProgressDisplay
-    output: Output
+    def __init__(self, library: Library, progress: ProgressDisplay) -> None:
+        self.library, self.progress = library, progress
+
+    def choose_output(
+        self,
+        form: str | None = None,
+        as_json: bool | None = None,
+        target: str | None = None,
+        fields: str | None = None,
+    ) -> None:
+        """Settled before any work is done."""
+        self.file = None if target == "-" else target
+        self.form = named_form(form, as_json) or (format_of(self.file) if self.file else "table")
+        self.fields = None if fields is None else parse_fields(fields)
+
+    def allow_only(self, forms: Sequence[str]) -> None:
+        """`forms` are those beside table and json."""
+        if self.form not in (allowed := ("table", "json", *forms)):
+            raise UsageError(f"This cannot be written as {self.form}. Use {', '.join(allowed)}.")
 
     def confirm(self, question: str) -> bool:
         self.progress.clear()
@@ -44,20 +60,52 @@ class Session:
         for note in notes:
             tell(note, style="yellow")
 
+    @contextmanager
+    def writing(self, notes: Iterable[str], what: str = "") -> Iterator[TextIO]:
+        """The stream for an answer, after its notes. `what` goes into the word that it is done."""
+        self.tell_notes(notes)
+        with open_export(self.file, self.form) if self.file else nullcontext(sys.stdout) as stream:
+            yield stream
+        if self.file:
+            tell(f"Wrote {self.file}{what}.")
+
     def emit(self, answer: _Answer, draw: Callable[[Page, _Answer], None] | None = None) -> None:
         """`draw` lays the answer out for a person, unless the options ask for another form."""
-        output = self.output
-        if output.fields and (first := next(iter(rows_of(answer)), None)):
-            stored = [] if isinstance(answer, Pairs) else self.library.field_names()
-            check_fields(output.fields, [*first, *stored])
-        self.tell_notes(answer.notes)
-        with output.opened() as stream:
-            if draw and output.form == "table" and not output.fields:
-                draw(Page(stream), answer)
+        are_pairs = isinstance(answer, Pairs)
+        if self.fields and (first := next(iter(_rows_of(answer)), None)):
+            check_fields(self.fields, [*first, *([] if are_pairs else self.library.field_names())])
+        with self.writing(answer.notes) as stream:
+            if self.form == "json":
+                _write_json(answer, self.fields, stream)
+            elif draw and self.form == "table" and not self.fields:
+                draw(Page.on(stream), answer)
             else:
-                output.export(answer, stream)
-        if output.file:
-            tell(f"Wrote {output.file}.")
+                usual = [field.name for field in fields_of(Pair)] if are_pairs else None
+                write_rows(_rows_of(answer), self.form, stream, self.fields or usual)
+
+
+def named_form(form: str | None, as_json: bool | None) -> str | None:
+    if as_json and form not in (None, "json"):
+        raise UsageError(f"--json and --format {form} disagree. Give one of them.")
+    return "json" if as_json else form
+
+
+def _rows_of(answer: Answer) -> Rows:
+    assert isinstance(answer, Results | PaperStream | Pairs | Shown)
+    return Rows([answer.paper] if isinstance(answer, Shown) else answer)
+
+
+def _write_json(answer: Answer, fields: list[str] | None, stream: TextIO) -> None:
+    if isinstance(answer, PaperStream):
+        stream.write('{"papers": [')
+        for place, row in enumerate(Rows(answer)):
+            stream.write((", " if place else "") + json.dumps(select_fields(row, fields)))
+        stream.write(f'], "notes": {json.dumps(answer.notes)}}}\n')
+        return
+    whole = answer.to_dict()
+    for name in whole.keys() & {"results", "pairs"}:
+        whole[name] = [select_fields(row, fields) for row in whole[name]]
+    stream.write(json.dumps(whole) + "\n")
 
 
 def command(output_options: Mapping[str, object]) -> Callable[[_Command], _Command]:
@@ -71,9 +119,10 @@ def command(output_options: Mapping[str, object]) -> Callable[[_Command], _Comma
             folder = context.meta["library"] if library is None else library
             progress = ProgressDisplay()
             with _ending_clearly(progress), Library(folder, progress=progress) as opened:
-                output = Output.chosen(**{name: given.pop(name) for name in output_options})
-                output.allow_only(PAPER_FORMATS if options.Format in shared.values() else ())
-                function(Session(opened, progress, output), **given)
+                session = Session(opened, progress)
+                session.choose_output(**{name: given.pop(name) for name in output_options})
+                session.allow_only(PAPER_FORMATS if options.Format in shared.values() else ())
+                function(session, **given)
 
         shared = {**output_options, "library": options.LibraryFolder}
         context = signature(run).parameters["context"]
