@@ -9,10 +9,10 @@ from explorer.read.formats import (
     delimited,
     json_text,
     markdown,
-    parquet,
     pasted,
     pdf,
     spreadsheet,
+    tables,
     tagged,
     xml_text,
 )
@@ -26,22 +26,22 @@ __all__ = ["NotPapers", "read_entries", "standardise"]
 _GZIP_SIGNATURE = b"\x1f\x8b"
 _BY_SIGNATURE: dict[bytes, Callable[[Document], Iterator[Entry]]] = {
     pdf.SIGNATURE: pdf.read,
-    parquet.SIGNATURE: parquet.read,
+    tables.PARQUET_SIGNATURE: tables.read_parquet,
     spreadsheet.ZIP_SIGNATURE: spreadsheet.read,
     spreadsheet.XLS_SIGNATURE: spreadsheet.read,
 }
-_Recogniser = Callable[[TextDocument], bool]
+_Recogniser = Callable[[TextDocument], object]  # anything true claims the document
 # The surest signs come first, since a table's cell may hold BibTeX, and an abstract anything.
 # What none of these claims is pasted text.
 _BY_TEXT: list[tuple[_Recogniser, Callable[[TextDocument], Iterator[Entry]]]] = [
     (json_text.opens_as_json, json_text.read),
     (xml_text.is_xml, xml_text.read),
-    (delimited.has_known_header, delimited.read),
-    (tagged.is_tagged, tagged.read),
+    (delimited.known_layout, delimited.read),
+    (tagged.dialect_of, tagged.read),
     (bibtex.is_bibtex, bibtex.read),
     (json_text.has_json_lines, json_text.read),
     (markdown.is_markdown, markdown.read),
-    (delimited.has_regular_rows, delimited.read),
+    (delimited.unknown_layout, delimited.read),
 ]
 
 
@@ -67,9 +67,10 @@ def read_entries(
             return
     with decoded(document, encoding) as text:
         read_text = next((read for recognise, read in _BY_TEXT if recognise(text)), pasted.read)
+        guess = None if encoding or text.encoding.startswith("utf") else text.encoding
         for entry in read_text(text):
-            if text.guessed_encoding and isinstance(entry, Record):
-                entry = replace(entry, guessed_encoding=text.guessed_encoding)
+            if guess and isinstance(entry, Record):
+                entry = replace(entry, guessed_encoding=guess)
             yield entry
 
 

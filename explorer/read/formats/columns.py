@@ -6,7 +6,7 @@ from functools import lru_cache
 from types import MappingProxyType
 
 from explorer.errors import SourceError
-from explorer.read.formats.document import NotPapers
+from explorer.read.formats.document import Document, NotPapers
 from explorer.text.folding import squash
 from explorer.text.years import year_in
 
@@ -93,15 +93,15 @@ def has_text(names: Collection[str], columns: Mapping[str, str]) -> bool:
     return not fields_among(names, columns).isdisjoint(("title", "abstract"))
 
 
-def check_columns(source: str, names: Collection[str], columns: Mapping[str, str]) -> None:
+def check_columns(document: Document, names: Collection[str]) -> None:
     """Raises if the text is in none of these columns, or one that the user named is absent."""
     present = {squash(name) for name in names}
-    missing = [name for name in columns.values() if squash(name) not in present]
-    if missing or not has_text(names, columns):
+    missing = [name for name in document.columns.values() if squash(name) not in present]
+    if missing or not has_text(names, document.columns):
         fault = f"no column {missing[0]!r}" if missing else "no title or abstract column"
         found = ", ".join([name[:40] for name in names if name][:80])
         raise (SourceError if missing else NotPapers)(
-            f"{source} has {fault}. Its columns are: {found}. "
+            f"{document.name} has {fault}. Its columns are: {found}. "
             "Name them with --column title=NAME or --column abstract=NAME."
         )
 

@@ -22,25 +22,16 @@ _CUT_SHORT = "the row has too few cells, so it seems cut short; complete or dele
 _MAX_LINES_REREAD = 50
 
 
-def has_known_header(document: TextDocument) -> bool:
-    return _known_layout(document) is not None
-
-
-def has_regular_rows(document: TextDocument) -> bool:
-    """Whether this is a table although no column is known, and so must not be read as prose."""
-    return _unknown_layout(document) is not None
-
-
 def read(document: TextDocument) -> Iterator[Entry]:
-    layout = _known_layout(document) or _unknown_layout(document)
+    layout = known_layout(document) or unknown_layout(document)
     assert layout, "only a recognised document is read"
     separator, header = layout
     lines = islice(enumerate(document.lines(), 1), header[0] - 1, None)
-    rows = _rows(_Lines(lines), separator, len(header[1]))
-    yield from tables.read_rows(document.name, header, islice(rows, 1, None), document.columns)
+    rows = _rows(lines, separator, len(header[1]))
+    yield from tables.read_rows(document, header, islice(rows, 1, None))
 
 
-def _known_layout(document: TextDocument) -> tuple[str, Row] | None:
+def known_layout(document: TextDocument) -> tuple[str, Row] | None:
     """The separator and the header."""
     layouts = []
     for separator in _SEPARATORS:
@@ -59,10 +50,10 @@ def _heads_a_table(header: Row, rows: list[Row], separator: str) -> bool:
     """A wrapped line of prose may well read "title, abstract, and keywords"."""
     if header[1][0] == "" and separator == "|":  # Markdown
         return False
-    if any(_SENTENCE_BREAK.search(str(cell)) for cell in header[1] if str(cell)[:1] == " "):
+    if any(_SENTENCE_BREAK.search(cell) for cell in header[1] if cell[:1] == " "):
         return False
     below = [len(cells) == len(header[1]) for line, cells in rows if line > header[0]]
-    is_spaced = any(str(cell).startswith(" ") for cell in header[1])
+    is_spaced = any(cell.startswith(" ") for cell in header[1])
     if header is rows[0]:
         return not is_spaced or not below or any(below)
     return sum(below) > len(below) * (0.8 if is_spaced else 0.4)
@@ -71,7 +62,7 @@ def _heads_a_table(header: Row, rows: list[Row], separator: str) -> bool:
 def _single_column(document: TextDocument) -> tuple[str, Row] | None:
     rows = _opening_rows(document, "\t")
     headers = [row for row in rows if tables.find_header([row], document.columns)]
-    if len(headers) != 1 or ":" in str(headers[0][1][0]) or "#" in str(headers[0][1][0]):
+    if len(headers) != 1 or ":" in headers[0][1][0] or "#" in headers[0][1][0]:
         return None
     # Nothing in the content tells such a table from a pasted "Abstract" and its text.
     is_named_table = document.name.lower().removesuffix(".gz").endswith((".csv", ".tsv"))
@@ -79,7 +70,8 @@ def _single_column(document: TextDocument) -> tuple[str, Row] | None:
     return ("\t", headers[0]) if is_named_table or opens_with_title else None
 
 
-def _unknown_layout(document: TextDocument) -> tuple[str, Row] | None:
+def unknown_layout(document: TextDocument) -> tuple[str, Row] | None:
+    """That of a table with no known column, which must not be read as prose."""
     for separator in _SEPARATORS:
         rows = _opening_rows(document, separator)
         # In prose a space follows each comma, and a tab only indents or follows a number.
@@ -87,8 +79,8 @@ def _unknown_layout(document: TextDocument) -> tuple[str, Row] | None:
             row
             for row in rows
             if len(row[1]) > 1
-            and not all(str(cell)[:1] in " " for cell in row[1][1:])
-            and not _LIST_ITEM.match(str(row[1][0]))
+            and not all(cell[:1] in " " for cell in row[1][1:])
+            and not _LIST_ITEM.match(row[1][0])
             and (row[1][0] or separator in ",;")
         ]
         for width, count in Counter(len(cells) for _, cells in regular).most_common(1):
@@ -98,7 +90,8 @@ def _unknown_layout(document: TextDocument) -> tuple[str, Row] | None:
 
 
 def _opening_rows(document: TextDocument, separator: str) -> list[Row]:
-    _allow_long_cells()
+    # The limit is the whole process's, so it is only ever raised.
+    csv.field_size_limit(max(csv.field_size_limit(), 2 * MAX_RECORD_CHARACTERS))
     reader = csv.reader((line + "\n" for line in document.head.split("\n")), delimiter=separator)
     rows: list[Row] = []
     line = 1
@@ -111,68 +104,43 @@ def _opening_rows(document: TextDocument, separator: str) -> list[Row]:
     return rows
 
 
-def _allow_long_cells() -> None:
-    # The limit is the whole process's, so it is only ever raised.
-    csv.field_size_limit(max(csv.field_size_limit(), 2 * MAX_RECORD_CHARACTERS))
-
-
-class _Lines:
-    """Lines for the csv module, which can be read again when an open quote has swallowed them."""
-
-    def __init__(self, lines: Iterator[tuple[int, str]]) -> None:
-        self._lines = lines
-        self._again: deque[tuple[int, str]] = deque()
-        self._reread_until = 0
-        self.taken: list[tuple[int, str]] = []
-        self.characters = 0
-
-    def __iter__(self) -> "_Lines":
-        return self
-
-    def __next__(self) -> str:
-        self.taken.append(self._again.popleft() if self._again else next(self._lines))
-        text = self.taken[-1][1]
-        self.characters += len(text)
-        if self.characters > MAX_RECORD_CHARACTERS:
-            raise csv.Error(TOO_LARGE)
-        return text
-
-    def start_row(self) -> None:
-        self.taken, self.characters = [], 0
-
-    def put_back_all_but_first(self) -> bool:
-        """Declines to go over a long stretch a third time, which could take quadratic time."""
-        if self.taken[0][0] <= self._reread_until and len(self.taken) > _MAX_LINES_REREAD:
-            return False
-        self._again.extendleft(reversed(self.taken[1:]))
-        self._reread_until = max(self._reread_until, self.taken[-1][0])
-        return True
-
-
-def _rows(lines: _Lines, separator: str, width: int) -> Iterator[Row | Broken]:
-    reader = csv.reader(lines, delimiter=separator, strict=True, skipinitialspace=True)
+def _rows(lines: Iterator[tuple[int, str]], separator: str, width: int) -> Iterator[Row | Broken]:
+    swallowed: deque[tuple[int, str]] = deque()  # by an open quote, and so to be read again
+    taken: list[tuple[int, str]] = []  # for the row at hand
+    reread_until = 0
     previous_was_full = after_damage = False
+
+    def lines_of_row() -> Iterator[str]:
+        taken.clear()
+        room = MAX_RECORD_CHARACTERS
+        while line := swallowed.popleft() if swallowed else next(lines, None):
+            taken.append(line)
+            if (room := room - len(line[1])) < 0:
+                raise csv.Error(TOO_LARGE)
+            yield line[1]
+
     while True:
-        lines.start_row()
-        cells: list[str] | None
+        row = csv.reader(lines_of_row(), delimiter=separator, strict=True, skipinitialspace=True)
         try:
-            cells = next(reader)
-        except StopIteration:
+            cells, fault = next(row, None), _BAD_QUOTES
+        except csv.Error as error:
+            cells, fault = None, TOO_LARGE if str(error) == TOO_LARGE else _BAD_QUOTES
+        if not taken:
             return
-        except csv.Error:
-            cells = None
-        line, text = lines.taken[0]
-        if cells is None or (len(lines.taken) > 1 and len(cells) > width):
-            is_retried = lines.put_back_all_but_first() and len(text) <= MAX_RECORD_CHARACTERS
+        line, text = taken[0]
+        if cells is None or (len(taken) > 1 and len(cells) > width):
+            # Going over a long stretch a third time could take quadratic time.
+            if is_retried := line > reread_until or len(taken) <= _MAX_LINES_REREAD:
+                swallowed.extendleft(reversed(taken[1:]))
+                reread_until = max(reread_until, taken[-1][0])
+            is_retried = is_retried and len(text) <= MAX_RECORD_CHARACTERS
             cells = _split_loosely(text.rstrip("\n"), separator, width) if is_retried else None
         if cells is None:
-            yield Broken(
-                TOO_LARGE if lines.characters > MAX_RECORD_CHARACTERS else _BAD_QUOTES, line
-            )
+            yield Broken(fault, line)
             after_damage = True
             continue
         # People leave off empty cells at the end of a row, but only damage ends a file within one.
-        ends_early = previous_was_full and width > 2 and not lines.taken[-1][1].endswith("\n")
+        ends_early = previous_was_full and width > 2 and not taken[-1][1].endswith("\n")
         previous_was_full = len(cells) >= width
         after_damage = after_damage and not previous_was_full
         if not previous_was_full and (after_damage or ends_early) and any(cells):

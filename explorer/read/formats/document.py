@@ -15,7 +15,6 @@ from explorer.text.decoding import encoding_of
 
 # For the formats that are parsed whole. JSON Lines, tables, tagged files and XML have no limit.
 MAX_DOCUMENT_CHARACTERS = 500_000_000
-MAX_SHEET_CELLS = 30_000_000
 # Text shrinks 3 to 20 times, and a file made to exhaust memory about 1,000 times.
 MAX_EXPANSION = 400
 # A small file may be all repetition, and does no harm.
@@ -26,13 +25,14 @@ _COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 _FENCE = re.compile(r"^```\w*$", re.M)
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0e-\x1a]")
 _HEAD_CHARACTERS = 1 << 17
+_BINARY = "is binary data. Export the papers as RIS, BibTeX or CSV."
 
 
 class NotPapers(SourceError):  # noqa: N818
     """The content is no list of papers at all, as opposed to a damaged one."""
 
 
-@dataclass(frozen=True)
+@dataclass
 class Document:
     """An input. `columns` maps a standard field to the column that the user named for it."""
 
@@ -41,51 +41,64 @@ class Document:
     columns: Mapping[str, str]
 
 
-@dataclass(frozen=True)
-class TextDocument:
+class TextDocument(Document):
     """A decoded input. `head` is its opening, from which the format is told."""
 
-    name: str
-    stream: TextIO
-    columns: Mapping[str, str]
-    head: str
-    is_fenced: bool  # the whole of it is a Markdown code block
-    guessed_encoding: str | None  # None for Unicode, and for one that the user named
+    def __init__(self, document: Document, text: TextIO) -> None:
+        super().__init__(document.name, document.stream, document.columns)
+        self.text, self.encoding = text, text.encoding
+        head = text.read(_HEAD_CHARACTERS)
+        text.seek(0)
+        self._is_fenced = head.lstrip("\ufeff\n").startswith("```")  # all of it is a code block
+        self.head = self._without_debris(head)
+        if not self.head.strip():
+            raise NotPapers(f"{self.name} is empty. Check that the export or download finished.")
+        if len(_CONTROL_CHARACTERS.findall(self.head)) > len(self.head) / 50:
+            raise NotPapers(f"{self.name} {_BINARY}")
 
     def lines(self) -> Iterator[str]:
         """Each line with its ending. One past the record limit is cut just beyond that limit."""
-        while line := self.stream.readline(MAX_RECORD_CHARACTERS + 2):
+        while line := self.text.readline(MAX_RECORD_CHARACTERS + 2):
             rest = line
             while rest and not rest.endswith("\n"):
-                rest = self.stream.readline(MAX_RECORD_CHARACTERS)
-            yield _without_debris(line, self.is_fenced)
+                rest = self.text.readline(MAX_RECORD_CHARACTERS)
+            yield self._without_debris(line)
 
     def read(self) -> str:
         """The whole text."""
-        text = self.stream.read(MAX_DOCUMENT_CHARACTERS + 1)
+        text = self.text.read(MAX_DOCUMENT_CHARACTERS + 1)
         if len(text) > MAX_DOCUMENT_CHARACTERS:
             raise SourceError(
                 f"{self.name} has over {MAX_DOCUMENT_CHARACTERS:,} characters, too many to parse "
                 "at once. Split it, or save it as JSON Lines, CSV or Parquet."
             )
-        return _without_debris(text, self.is_fenced)
+        return self._without_debris(text)
+
+    def _without_debris(self, text: str) -> str:
+        # Files joined with `cat` have a byte order mark at each seam.
+        text = text.replace("\ufeff", "")
+        if "\x1b" in text:
+            text = _COLOUR_CODE.sub("", text)
+        return _FENCE.sub("", text) if self._is_fenced else text
 
 
-def _without_debris(text: str, is_fenced: bool) -> str:
-    # Files joined with `cat` have a byte order mark at each seam.
-    text = text.replace("\ufeff", "")
-    if "\x1b" in text:
-        text = _COLOUR_CODE.sub("", text)
-    return _FENCE.sub("", text) if is_fenced else text
+def _encoding_of(document: Document) -> str:
+    encoding = encoding_of(document.stream)
+    document.stream.seek(0)
+    if encoding:
+        return encoding
+    if b"\0" in document.stream.read(_HEAD_CHARACTERS):
+        raise NotPapers(f"{document.name} {_BINARY}")
+    raise SourceError(
+        f"{document.name} is in an encoding that cannot be told from its content. "
+        "Name it, as in --encoding cp1252, or save the file as UTF-8."
+    )
 
 
 @contextmanager
 def decoded(document: Document, encoding: str | None) -> Iterator[TextDocument]:
     """The document as text. Its stream stays open afterwards."""
-    guessed = None
-    if not encoding:
-        encoding = _encoding_of(document)
-        guessed = None if encoding.startswith("utf") else encoding
+    encoding = encoding or _encoding_of(document)
     try:
         text = io.TextIOWrapper(document.stream, encoding)
     except LookupError:
@@ -94,17 +107,7 @@ def decoded(document: Document, encoding: str | None) -> Iterator[TextDocument]:
             "Give --encoding a name such as utf-8, cp1252 or gbk."
         ) from None
     try:
-        head = text.read(_HEAD_CHARACTERS)
-        text.seek(0)
-        is_fenced = head.lstrip("\ufeff\n").startswith("```")
-        head = _without_debris(head, is_fenced)
-        if not head.strip():
-            raise NotPapers(
-                f"{document.name} is empty. Check that the export or download finished."
-            )
-        if len(_CONTROL_CHARACTERS.findall(head)) > len(head) / 50:
-            raise _binary(document)
-        yield TextDocument(document.name, text, document.columns, head, is_fenced, guessed)
+        yield TextDocument(document, text)
     except UnicodeError:
         raise SourceError(
             f"{document.name} is not valid {encoding} throughout. Name its encoding, "
@@ -113,23 +116,6 @@ def decoded(document: Document, encoding: str | None) -> Iterator[TextDocument]:
     finally:
         if not text.closed:
             text.detach()
-
-
-def _encoding_of(document: Document) -> str:
-    encoding = encoding_of(document.stream)
-    document.stream.seek(0)
-    if encoding is None and b"\0" in document.stream.read(_HEAD_CHARACTERS):
-        raise _binary(document)
-    if encoding is None:
-        raise SourceError(
-            f"{document.name} is in an encoding that cannot be told from its content. "
-            "Name it, as in --encoding cp1252, or save the file as UTF-8."
-        )
-    return encoding
-
-
-def _binary(document: Document) -> NotPapers:
-    return NotPapers(f"{document.name} is binary data. Export the papers as RIS, BibTeX or CSV.")
 
 
 def unpacked(stream: BinaryIO, name: str) -> BinaryIO:

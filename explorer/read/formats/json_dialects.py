@@ -36,8 +36,6 @@ def standardise(
 
 def translate(record: Values) -> Values:
     """The record with its dialect's nested and encoded fields brought to the top."""
-    if _MARKING_KEYS.isdisjoint(record):
-        return record
     for marks, dialect in _BY_MARKS:
         if marks <= record.keys() and isinstance(record.get(dialect.lift, {}), dict):
             record = _apply(dialect, record)
@@ -273,6 +271,3 @@ _DIALECTS = {
 _BY_MARKS = [
     (frozenset(marks.split()), dialect) for dialect in _DIALECTS.values() for marks in dialect.marks
 ]
-_MARKING_KEYS = frozenset(
-    marks.split()[0] for dialect in _DIALECTS.values() for marks in dialect.marks
-)

@@ -31,9 +31,6 @@ _RECORDS_TO_CHECK = 200
 # People paste raw line breaks and tabs into strings. NaN is how data frames write a blank.
 _DECODER = json.JSONDecoder(strict=False, parse_constant=lambda _: None)
 
-# A parsed value with the line on which it starts.
-_Item = tuple[Any, int | None]
-
 
 def opens_as_json(document: TextDocument) -> bool:
     return bool(_OPENING.match(document.head, _skip_space(document.head, 0)))
@@ -46,20 +43,18 @@ def has_json_lines(document: TextDocument) -> bool:
 
 
 def read(document: TextDocument) -> Iterator[Entry]:
-    items = _lines(document) if _is_one_value_a_line(document) else _values(document.read())
-    found = (entry for value, line in items for entry in _papers(value, line, document))
+    is_by_line = _is_one_value_a_line(document)
+    found = _lines(document) if is_by_line else _entries(document.read(), document)
     first = list(islice(found, _RECORDS_TO_CHECK))
     if not first:
         raise NotPapers(f"{document.name} holds no papers. Check the search that produced it.")
     if records := [entry for entry in first if isinstance(entry, Record)]:
         names = dict.fromkeys(name for record in records for name in record.values)
-        check_columns(document.name, names, document.columns)
+        check_columns(document, names)
     for entry in chain(first, found):
         if isinstance(entry, Record):
-            values = rename(entry.values, document.columns)
-            yield Record(_with_year_of_file(values, document.name), entry.line)
-        else:
-            yield entry
+            entry = Record(_dated(rename(entry.values, document.columns), document), entry.line)
+        yield entry
 
 
 def _is_one_value_a_line(document: TextDocument) -> bool:
@@ -70,45 +65,37 @@ def _is_one_value_a_line(document: TextDocument) -> bool:
     return not opens_as_json(document) or (opens_object and bool(rest)) or len(whole) > 1
 
 
-def _lines(document: TextDocument) -> Iterator[_Item]:
+def _lines(document: TextDocument) -> Iterator[Entry]:
     for number, line in enumerate(document.lines(), 1):
         if len(line) > MAX_RECORD_CHARACTERS:
-            yield Broken(TOO_LARGE, number), number
-            continue
-        position = _skip_space(line, 0)
-        while position < len(line):
-            try:
-                value, position = _DECODER.raw_decode(line, position)
-            except (ValueError, RecursionError) as error:
-                yield Broken(_reason(error), number), number
-                break
-            yield value, number
-            position = _skip_space(line, position + line.startswith(",", position))
+            yield Broken(TOO_LARGE, number)
+        else:
+            yield from _entries(line, document, number, splits_lists=False)
 
 
-def _values(text: str) -> Iterator[_Item]:
-    """Each top-level value, or each item of a top-level list, so that damage costs only one."""
-    line, counted = 1, 0
-    position, in_list = 0, False
+def _entries(
+    text: str, document: TextDocument, line: int = 1, *, splits_lists: bool = True
+) -> Iterator[Entry]:
+    """Parses each value apart, and so each item of a top-level list, so that damage costs one."""
+    position, counted, in_list = 0, 0, False
     while (position := _skip_space(text, position)) < len(text):
-        if text[position] in (",]" if in_list else ",["):
-            in_list = in_list if text[position] == "," else not in_list
-            position += 1
+        is_bracket = splits_lists and text[position] == ("]" if in_list else "[")
+        if is_bracket or (text[position] == "," and (splits_lists or position)):
+            position, in_list = position + 1, in_list != is_bracket
             continue
         line, counted = line + text.count("\n", counted, position), position
         try:
             value, position = _DECODER.raw_decode(text, position)
         except (ValueError, RecursionError) as error:
-            yield Broken(_reason(error), line), line
+            yield Broken(_reason(error), line)
             # The next item opens at the same indentation as this one.
             indentation = text[text.rfind("\n", 0, position) + 1 : position]
-            position = text.find(f"\n{indentation}{{", position)
-            if position < 0:
+            if (position := text.find(f"\n{indentation}{{", position)) < 0:
                 return
         else:
-            yield value, line
+            yield from _papers(value, line, document)
     if in_list:
-        yield Broken("the list is never closed, so the file is cut short; get it again", line), line
+        yield Broken("the list is never closed, so the file is cut short; get it again", line)
 
 
 def _skip_space(text: str, position: int) -> int:
@@ -129,9 +116,7 @@ def _papers(
     value: Any, line: int | None, document: TextDocument, depth: int = 0
 ) -> Iterator[Entry]:
     """The papers in a value, which may be one, a list of them or an object around such a list."""
-    if isinstance(value, Broken):
-        yield value
-    elif depth > MAX_NESTING:
+    if depth > MAX_NESTING:
         yield Broken(TOO_DEEP, line)
     elif isinstance(value, list):
         for item in _each_paper_once(value):
@@ -195,9 +180,9 @@ def _each_paper_once(items: list[Any]) -> list[Any]:
     return papers
 
 
-def _with_year_of_file(values: dict[str, object], name: str) -> dict[str, object]:
+def _dated(values: Values, document: TextDocument) -> Values:
     """Paper Copilot's lists give their year nowhere but in a name such as iclr2013.json."""
     is_undated_list = "track" in values and "status" in values and not values.get("year")
-    if is_undated_list and (match := _CONFERENCE_FILE.fullmatch(PurePath(name).name)):
+    if is_undated_list and (match := _CONFERENCE_FILE.fullmatch(PurePath(document.name).name)):
         values["year"] = int(match[1])
     return values

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from itertools import groupby
 
 from explorer.read.formats import pasted, tables
@@ -34,11 +34,7 @@ _NUMBER = re.compile(r"^(?:\[\d+\]|\d+[.)]) +")
 _LINK_NAME = re.compile(r"\W*(?:paper|pdf|code|link|arxiv|doi|project|page|slides|video|)\W*", re.I)
 _SHORTEST_ABSTRACT = 40
 
-
-@dataclass
-class _Section:
-    heading: MarkedLine
-    lines: list[MarkedLine] = field(default_factory=list)
+_Section = list[MarkedLine]  # a heading, and the lines below it
 
 
 def is_markdown(document: TextDocument) -> bool:
@@ -73,24 +69,22 @@ def _has_front_matter(text: str) -> bool:
 
 
 def _read_body(text: str, document: TextDocument) -> Iterator[Entry]:
-    sections = [_Section(MarkedLine(0))]
+    sections = [[MarkedLine(0)]]
     for line in marked_lines(text):
         if line.heading_level and not _PART_OF_PAPER.fullmatch(line.text):
-            sections.append(_Section(line))
-        else:
-            sections[-1].lines.append(line)
+            sections.append([])
+        sections[-1].append(line)
     level = _level_of_papers(sections)
-    has_structure = level or any(map(_lists_papers, sections))
-    for section in sections:
-        heading = section.heading
-        if heading.heading_level == level and not _lists_papers(section):
-            yield _paper(heading, section.lines, document)
+    has_structure = level or any(_lists_papers(lines) for _, *lines in sections)
+    for heading, *lines in sections:
+        if heading.heading_level == level and not _lists_papers(lines):
+            yield _paper(heading, lines, document)
             continue
         if heading.text:
             yield pasted.heading(heading.text, heading.number)
-        if _lists_papers(section):
-            yield from _listed_papers(section.lines, document)
-        elif paragraphs := _paragraphs(section.lines, document.columns):
+        if _lists_papers(lines):
+            yield from _listed_papers(lines, document)
+        elif paragraphs := _paragraphs(lines, document.columns):
             if has_structure and not any(paragraph.field for paragraph in paragraphs):
                 yield _remark(paragraphs[0].line)
             else:
@@ -100,20 +94,20 @@ def _read_body(text: str, document: TextDocument) -> Iterator[Entry]:
 def _level_of_papers(sections: list[_Section]) -> int | None:
     """The level of the headings that are papers' titles, if any are."""
     levels: Counter[int] = Counter()
-    for section in sections[1:]:
-        paragraphs = _paragraphs(section.lines)
+    for heading, *lines in sections[1:]:
+        paragraphs = _paragraphs(lines)
         fields = {paragraph.field for paragraph in paragraphs} - {None}
         prose = sum(len(paragraph.text) >= _SHORTEST_ABSTRACT for paragraph in paragraphs)
         is_topic = prose > 4 or (prose > 1 and len(sections) == 2)
-        if not _lists_papers(section) and "title" not in fields:
-            is_paper = fields or section.heading.address or (prose and not is_topic)
-            levels[section.heading.heading_level] += bool(is_paper)
+        if not _lists_papers(lines) and "title" not in fields:
+            is_paper = fields or heading.address or (prose and not is_topic)
+            levels[heading.heading_level] += bool(is_paper)
     # On a tie the deeper level wins: the text under the top heading is an introduction.
     return max(+levels, key=lambda level: (levels[level], level), default=None)
 
 
-def _lists_papers(section: _Section) -> bool:
-    return any(_is_rule_of_table(line) or _item_title(line) for line in section.lines)
+def _lists_papers(lines: list[MarkedLine]) -> bool:
+    return any(_is_rule_of_table(line) or _item_title(line) for line in lines)
 
 
 def _is_rule_of_table(line: MarkedLine) -> bool:
@@ -159,7 +153,7 @@ def _table(lines: list[MarkedLine], document: TextDocument) -> Iterator[Entry]:
         yield Broken("the table has no title column; name one with --column title=NAME", first)
         return
     addresses = {line.number: line.address for line in lines}
-    for entry in tables.read_rows(document.name, header, rows, document.columns):
+    for entry in tables.read_rows(document, header, rows):
         if isinstance(entry, Record) and (address := addresses[entry.line or 0]):
             entry = replace(entry, values={**entry.values, "url": address})
         yield entry

@@ -58,21 +58,12 @@ def read(document: TextDocument) -> Iterator[Entry]:
     yield from read_paragraphs(paragraphs_of(lines, document.columns), document)
 
 
-def read_paragraphs(paragraphs: Sequence[Paragraph], document: TextDocument) -> Iterator[Entry]:
-    for item in _gather(paragraphs):
-        yield (
-            Record(rename(item.values(), document.columns), item.line)
-            if isinstance(item, PartialPaper)
-            else item
-        )
-
-
 def heading(text: str, line: int) -> Broken:
     advice = 'if it is a paper, put "Title:" before it'
     return Broken(f"{text[:60]!r} is a heading; {advice}", line, harmless=True)
 
 
-def _gather(paragraphs: Sequence[Paragraph]) -> Iterator[PartialPaper | Broken]:
+def read_paragraphs(paragraphs: Sequence[Paragraph], document: TextDocument) -> Iterator[Entry]:
     roles = _roles(paragraphs)
     prose = [p for p, role in zip(paragraphs, roles, strict=True) if role == "abstract"]
     blocks = sum(paragraph.after_gap for paragraph in paragraphs)
@@ -83,7 +74,7 @@ def _gather(paragraphs: Sequence[Paragraph]) -> Iterator[PartialPaper | Broken]:
     paper: PartialPaper | None = None
     for paragraph, role in zip(paragraphs, roles, strict=True):
         if paper and (role == "heading" or _starts_paper(paragraph, role, paper, gaps_part_papers)):
-            yield paper
+            yield Record(rename(paper.values(), document.columns), paper.line)
             paper = None
         if role == "heading":
             yield heading(paragraph.text, paragraph.line)
@@ -93,7 +84,7 @@ def _gather(paragraphs: Sequence[Paragraph]) -> Iterator[PartialPaper | Broken]:
         )
         paper.add(role, paragraph.text)
     if paper:
-        yield paper
+        yield Record(rename(paper.values(), document.columns), paper.line)
 
 
 def _is_marked(paragraph: Paragraph) -> bool:

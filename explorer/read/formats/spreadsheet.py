@@ -6,27 +6,23 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from itertools import chain, islice
-from typing import TYPE_CHECKING
+from typing import Any
 
 from explorer.errors import SourceError
-from explorer.read.formats import tables
 from explorer.read.formats.columns import check_columns
 from explorer.read.formats.document import (
     MAX_DOCUMENT_CHARACTERS,
-    MAX_SHEET_CELLS,
     TOO_COMPRESSED,
     Document,
     NotPapers,
     expands_too_far,
 )
-from explorer.read.formats.tables import Row
+from explorer.read.formats.tables import ROWS_ABOVE_HEADER, Row, find_header, names_in, read_rows
 from explorer.read.record import Broken, Entry
-
-if TYPE_CHECKING:
-    from python_calamine import CalamineSheet
 
 ZIP_SIGNATURE = b"PK\x03\x04"
 XLS_SIGNATURE = b"\xd0\xcf\x11\xe0"
+MAX_SHEET_CELLS = 30_000_000
 _WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
 _ARCHIVE_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
 _CELL_ADDRESS = re.compile(rb'<(?:\w+:)?c [^<>]{0,80}?\br="([A-Z]+)(\d{1,12})"')
@@ -47,29 +43,23 @@ def read(document: Document) -> Iterator[Entry]:
             f"{document.name} cannot be read as a workbook ({error}). "
             "Save it again as xlsx or CSV, without a password."
         ) from None
-    yield from _read_sheets({name: s for name, s in sheets.items() if s.height}, document)
-
-
-def _read_sheets(sheets: dict[str, "CalamineSheet"], document: Document) -> Iterator[Entry]:
-    openings = {
-        name: list(islice(_rows(sheet), tables.ROWS_ABOVE_HEADER)) for name, sheet in sheets.items()
-    }
-    headers = {name: tables.find_header(rows, document.columns) for name, rows in openings.items()}
-    if not sheets:
+    tops = {name: [*islice(_rows(s), ROWS_ABOVE_HEADER)] for name, s in sheets.items() if s.height}
+    if not tops:
         raise NotPapers(f"{document.name} is an empty workbook. Check that it was saved.")
+    headers = {name: find_header(rows, document.columns) for name, rows in tops.items()}
     if not any(headers.values()):
-        likeliest = tables.widest(list(chain.from_iterable(openings.values())))
-        check_columns(document.name, tables.names_in(likeliest), document.columns)
+        # The fullest row is the likeliest header.
+        candidates = map(names_in, chain.from_iterable(tops.values()))
+        check_columns(document, max(candidates, key=lambda row: sum(map(bool, row)), default=[]))
     for name, header in headers.items():
         if header:
-            rows = islice(_rows(sheets[name]), header[0], None)
-            yield from tables.read_rows(document.name, header, rows, document.columns)
+            yield from read_rows(document, header, islice(_rows(sheets[name]), header[0], None))
         else:
             reason = f"sheet {name!r} has no title or abstract column; name one if it lists papers"
             yield Broken(reason, harmless=True)
 
 
-def _rows(sheet: "CalamineSheet") -> Iterator[Row]:
+def _rows(sheet: Any) -> Iterator[Row]:
     for number, cells in enumerate(sheet.iter_rows(), 1):
         # A workbook stores every number as a float.
         yield number, [int(c) if isinstance(c, float) and c.is_integer() else c for c in cells]

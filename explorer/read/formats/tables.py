@@ -1,20 +1,25 @@
-"""Rows to records, for every format that has a header: CSV, spreadsheets and Markdown tables."""
+"""Rows to records: those of Parquet, and those under a header in CSV, a workbook or Markdown."""
 
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
 
+from explorer.errors import SourceError, missing_extra
 from explorer.read.formats.columns import check_columns, fields_among, has_text
-from explorer.read.formats.json_dialects import standardise
-from explorer.read.record import Broken, Entry, Record
+from explorer.read.formats.document import Document
+from explorer.read.formats.json_dialects import standardise, translate
+from explorer.read.record import Broken, Entry, Record, plain_record
 
+PARQUET_SIGNATURE = b"PAR1"
+_ROWS_A_BATCH = 256
 # Databases put the query, the date and their terms of use above the header.
 ROWS_ABOVE_HEADER = 30
 _LONGEST_NAME = 120
 # Punctuation does not count in a name, but `title = {},` and `TI  - ?` are lines of other formats.
 _OTHER_SYNTAX = re.compile(r"[={}]|\s-(?:\s|$)")
 
-Row = tuple[int, Sequence[object]]  # the line on which it starts, and its cells
+Row = tuple[int, Sequence[Any]]  # the line on which it starts, and its cells
 
 
 def find_header(rows: Sequence[Row], columns: Mapping[str, str]) -> Row | None:
@@ -23,21 +28,14 @@ def find_header(rows: Sequence[Row], columns: Mapping[str, str]) -> Row | None:
     return max(headers, key=lambda row: len(fields_among(names_in(row), columns)), default=None)
 
 
-def widest(rows: Sequence[Row]) -> Row:
-    """The likeliest header of a table whose column names are all unknown."""
-    return max(rows, key=lambda row: sum(map(bool, names_in(row))), default=(1, []))
-
-
 def names_in(row: Row) -> list[str]:
     return [str(cell).strip() for cell in row[1]]
 
 
-def read_rows(
-    source: str, header: Row, rows: Iterable[Row | Broken], columns: Mapping[str, str]
-) -> Iterator[Entry]:
+def read_rows(document: Document, header: Row, rows: Iterable[Row | Broken]) -> Iterator[Entry]:
     """The records of the rows that follow a header."""
     written = names_in(header)
-    check_columns(source, written, columns)
+    check_columns(document, written)
     names = _distinct(written)
     for row in rows:
         if isinstance(row, Broken):
@@ -52,7 +50,7 @@ def read_rows(
             yield Broken(f"{counts}; put quotes around a cell that holds the separator", line)
         else:
             cells += [""] * (len(names) - len(cells))
-            yield Record(standardise(dict(zip(names, cells, strict=False)), columns), line)
+            yield Record(standardise(dict(zip(names, cells, strict=False)), document.columns), line)
 
 
 def _is_header(names: list[str], columns: Mapping[str, str]) -> bool:
@@ -69,3 +67,24 @@ def _distinct(written: list[str]) -> list[str]:
         repeat = f" {seen[name]}" if seen[name] > 1 else ""
         names.append(name + repeat if name else f"column {number}")
     return names
+
+
+def read_parquet(document: Document) -> Iterator[Entry]:
+    """A few rows at a time. A record's line is its row number."""
+    try:
+        import pyarrow.parquet
+    except ModuleNotFoundError as error:
+        raise SourceError(f"Cannot read {document.name}. {missing_extra(error)}") from None
+    try:
+        # Without a buffer size, each column of a row group is read whole.
+        table = pyarrow.parquet.ParquetFile(document.stream, buffer_size=1 << 20, pre_buffer=False)
+        batches = table.iter_batches(_ROWS_A_BATCH, use_threads=False)
+        for number, row in enumerate((row for batch in batches for row in batch.to_pylist()), 1):
+            if number == 1:
+                check_columns(document, translate(plain_record(row)))
+            yield Record(standardise(row, document.columns), number)
+    except (pyarrow.ArrowException, OSError, ValueError, OverflowError) as error:
+        raise SourceError(
+            f"{document.name} is a damaged or incomplete Parquet file ({error}). "
+            "Download or write it again."
+        ) from None

@@ -108,12 +108,8 @@ class _Tagged:
     characters: int = 0
 
 
-def is_tagged(document: TextDocument) -> bool:
-    return _dialect_of(document) is not None
-
-
 def read(document: TextDocument) -> Iterator[Entry]:
-    dialect = _dialect_of(document)
+    dialect = dialect_of(document)
     assert dialect, "only a recognised document is read"
     named_tags = [column.lstrip("%").upper() for column in document.columns.values()]
     for record in _records(document, dialect):
@@ -127,7 +123,7 @@ def read(document: TextDocument) -> Iterator[Entry]:
             yield Record(rename(_fields(values, dialect) | named, document.columns), record.line)
 
 
-def _dialect_of(document: TextDocument) -> _Dialect | None:
+def dialect_of(document: TextDocument) -> _Dialect | None:
     found = [
         (mark.start(), dialect)
         for dialect in _DIALECTS.values()

@@ -5,6 +5,9 @@ from collections.abc import Iterator
 from typing import NoReturn
 from xml.etree.ElementTree import Element, ParseError, TreeBuilder
 
+from defusedxml import DefusedXmlException
+from defusedxml.ElementTree import XMLParser
+
 from explorer.errors import SourceError
 from explorer.read.formats.columns import rename
 from explorer.read.formats.document import NotPapers, TextDocument
@@ -24,7 +27,6 @@ _OPENING = re.compile(r"\s*<(?:[?!]|(?!(?:[pbi]|em|strong|h\d)\b|jats:)[A-Za-z][
 # EndNote writes these, although XML forbids them.
 _FORBIDDEN = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f]|&#x0*(?:[1-8BCEF]|1[0-9A-F]);", re.I)
 _CHUNK = 1 << 16
-ARXIV_ERROR = "arXiv answered with an error: "
 
 
 def is_xml(document: TextDocument) -> bool:
@@ -32,16 +34,17 @@ def is_xml(document: TextDocument) -> bool:
 
 
 def read(document: TextDocument) -> Iterator[Entry]:
-    from defusedxml import DefusedXmlException
-
     collector = _Collector(document)
     try:
-        chunk = document.stream.read(_CHUNK).lstrip("\ufeff \t\n")
-        while chunk:
+        held, chunk = 0, document.text.read(_CHUNK).lstrip("\ufeff \t\n")
+        # A record that is too large is reported, but one that is huge is not even held.
+        while chunk and held <= 10 * MAX_RECORD_CHARACTERS:
             collector.parser.feed(_FORBIDDEN.sub(" ", chunk))
+            held = 0 if collector.entries else held + len(chunk)
             yield from collector.take()
-            chunk = document.stream.read(_CHUNK)
-        collector.parser.close()
+            chunk = document.text.read(_CHUNK)
+        if not chunk:
+            collector.parser.close()
     except ParseError as error:
         yield from collector.take()
         raise SourceError(
@@ -56,25 +59,25 @@ def read(document: TextDocument) -> Iterator[Entry]:
     yield from collector.take()
     if not collector.is_known:
         collector.refuse()
+    if chunk:
+        raise SourceError(f"{document.name}, line {collector.line}: {TOO_LARGE}.")
 
 
 class _Collector(TreeBuilder):
     """Builds each record's tree, turns it into an entry and lets it go."""
 
     def __init__(self, document: TextDocument) -> None:
-        from defusedxml.ElementTree import XMLParser
-
         super().__init__()
         self.parser = XMLParser(target=self)
+        self.entries: list[Entry] = []
         self.is_known = False
+        self.line = 0  # of the latest record
         self._document = document
         self._open: list[Element] = []
         self._record: Element | None = None
-        self._line = self._characters = 0
-        self._entries: list[Entry] = []
 
     def take(self) -> list[Entry]:
-        entries, self._entries = self._entries, []
+        entries, self.entries = self.entries, []
         return entries
 
     def refuse(self) -> NoReturn:
@@ -94,34 +97,21 @@ class _Collector(TreeBuilder):
         # A search that found nothing is still a reply of a known kind.
         self.is_known |= name in XML_DIALECTS or name in ("feed", "PubmedArticleSet")
         if self._record is None and name in XML_DIALECTS:
-            self._record, self._line, self._characters = element, line, 0
+            self._record, self.line = element, line
         self._open.append(element)
-        self._count(len(name))
         return element
-
-    def data(self, text: str, /) -> None:
-        self._count(len(text))
-        super().data(text)
 
     def end(self, tag: str, /) -> Element:
         element = super().end(self._open.pop().tag)
         if element is self._record:
-            self._entries.append(self._entry(element))
-            self._record, self._characters = None, 0
+            self.entries.append(self._entry(element))
+            self._record = None
             if self._open:
                 self._open[-1].remove(element)
         return element
 
-    def _count(self, characters: int) -> None:
-        self._characters += characters
-        # A record that is too large is reported, but one that is huge is not even held.
-        if self._characters > 10 * MAX_RECORD_CHARACTERS:
-            if not self.is_known:
-                self.refuse()
-            raise SourceError(f"{self._document.name}, line {self._line}: {TOO_LARGE}.")
-
     def _entry(self, record: Element) -> Entry:
-        values = XML_DIALECTS[record.tag].values(record, self._open)
+        values = XML_DIALECTS[record.tag](record, self._open)
         if record.tag == "entry" and values.get("title") == "Error" and "arxiv_id" not in values:
-            return Broken(f"{ARXIV_ERROR}{values.get('abstract')}", self._line)
-        return Record(rename(values, self._document.columns), self._line)
+            return Broken(f"arXiv answered with an error: {values.get('abstract')}", self.line)
+        return Record(rename(values, self._document.columns), self.line)

@@ -161,6 +161,15 @@ def test_links_are_followed_but_not_in_circles(library, refs, tmp_path):
     assert (report.added, report.merged, report.skipped) == (3, [], [])
 
 
+def test_parquet_without_its_extra_fails_alone(library, refs, monkeypatch):
+    monkeypatch.setitem(sys.modules, "pyarrow", None)
+    write(refs, {"a.parquet": b"PAR1"})
+    named = library.add(refs / "a.parquet", refs / "a.jsonl")
+    assert (named.added, 'the extra "parquet"' in named.failures[0]) == (1, True)
+    within = library.add(refs)
+    assert (within.added, 'the extra "parquet"' in within.skipped[0].reason) == (1, True)
+
+
 def test_a_library_is_not_a_source(library, refs):
     write(refs, {"library.db": b""})
     with pytest.raises(ExplorerError, match="--library"):
