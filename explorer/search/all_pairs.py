@@ -3,19 +3,18 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from explorer.errors import ExplorerError
 from explorer.index.snapshot import Snapshot
 from explorer.results import Pair, Pairs
-from explorer.search.batches import in_batches
 from explorer.search.choices import Choices
 from explorer.search.pipeline import Ranker
-from explorer.search.question import about_papers, examples_at
-from explorer.search.scope import Scope, as_rows
+from explorer.search.question import Scope, about_papers, example_at
 from explorer.store.papers import papers_as_added
 
 _MOST_PAPERS = 100_000  # each is a query of its own
 _MOST_PAIRS = 5_000_000  # all are held in memory
-_BATCH = 100
 Neighbours = list[tuple[int, float | None]]  # rows, with their similarities
 
 
@@ -27,7 +26,7 @@ def related_each(snapshot: Snapshot, choices: Choices) -> Pairs:
     named = {row: (p.id, p.label) for row, p in papers_as_added(snapshot.db, among)}
     pairs = Pairs(notes=ranker.notes)
     pairs.paper_labels = dict(named.values())
-    for batch in in_batches(list(named), _BATCH, "Relating papers", snapshot.progress):
+    for batch in ranker.in_batches(list(named), "Relating papers"):
         for row, found in zip(batch, _neighbours(ranker, batch), strict=True):
             pairs += [
                 Pair(named[row][0], named[other][0], rank, similarity)
@@ -52,14 +51,14 @@ def _check_size(papers: int, limit: int) -> None:
 def _neighbours(ranker: Ranker, rows: Sequence[int]) -> Iterator[Neighbours]:
     snapshot, limit = ranker.snapshot, ranker.choices.limit
     if ranker.mode != "semantic":
-        for row, example in zip(rows, examples_at(snapshot, rows), strict=True):
-            others = Scope(without=as_rows([row]))
-            found = ranker.rank(replace(about_papers(snapshot, [example]), scope=others))
+        for row in rows:
+            question = about_papers(snapshot, [example_at(snapshot, row)])
+            found = ranker.rank(replace(question, scope=Scope().excluding([row])))
             yield [(candidate.row, candidate.similarity) for candidate in found]
         return
     # By meaning alone, a whole batch is one search.
     index = snapshot.vectors
-    cosines, nearest = index.search(index.vectors(as_rows(rows)), limit + 1, ranker.scope.among)
+    cosines, nearest = index.search(index.vectors(np.array(rows)), limit + 1, ranker.scope.among)
     for row, its_others, its_cosines in zip(rows, nearest.tolist(), cosines.tolist(), strict=True):
         found_rows = zip(its_others, its_cosines, strict=True)
         yield [(other, round(min(cos, 1), 4)) for other, cos in found_rows if other != row][:limit]

@@ -4,7 +4,7 @@ import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,15 +12,13 @@ from explorer.index.snapshot import Snapshot
 from explorer.paper import Paper
 from explorer.results import Explanation, Hit
 from explorer.search.question import Question
-from explorer.search.scope import as_rows
-from explorer.search.scoring import Ranked
+from explorer.search.scoring import Ranked, cosines
 from explorer.search.words import document_words
 from explorer.store.database import Database
 from explorer.store.filters import values_of
 from explorer.store.papers import papers_at
 from explorer.text.folding import fold
 from explorer.text.passages import as_written
-from explorer_index.arrays import Floats, Rows
 
 _MOST_EXPLAINED_TERMS = 8
 _NOT_ACCEPTED = re.compile(r"reject|withdr|declin|submitted")
@@ -28,8 +26,7 @@ _FEWEST_DECISIONS = 3
 _MOST_KINDS = 5
 
 
-@dataclass(frozen=True)
-class Candidate:
+class Candidate(NamedTuple):
     question: Question
     row: int
     parts: dict[str, float]
@@ -41,15 +38,32 @@ class Candidate:
     def score(self) -> float:
         return sum(self.parts.values())
 
+    def as_hit(self, paper: Paper, term_scores: Mapping[str, float] | None = None) -> Hit:
+        return Hit(
+            paper,
+            round(self.score, 4),
+            self.similarity,
+            self.close,
+            because=(self.because.id or self.because.label) if self.because else None,
+            because_title=self.because.label if self.because else None,
+            interest=self.question.interest,
+            explanation=None if term_scores is None else _explained(self, paper, term_scores),
+            _weights=self.question.words.weights,
+        )
+
 
 def candidates_of(
-    snapshot: Snapshot, question: Question, ranked: Ranked, likeness: Floats, close: int, limit: int
+    snapshot: Snapshot, question: Question, ranked: Ranked, close: int, limit: int
 ) -> list[Candidate]:
     """The first `limit` of a ranking, of which the first `close` are real matches."""
-    rows, nearest = ranked.rows[:limit], likeness.max(axis=0)
+    rows, papers = ranked.rows[:limit], question.papers
+    likeness = cosines(snapshot, question.anchors, rows)
+    nearest = likeness.max(axis=0)
     parts = {name: np.nan_to_num(part) for name, part in ranked.parts.items()}
-    if len(question.papers) > 1 and question.vector is None:
-        likeness = _shared_words(snapshot, question.papers, rows)
+    if len(papers) > 1 and question.vector is None:  # then only words tell which is the likest
+        index = snapshot.keywords
+        matchers = (index.matcher(document_words(index, [paper], 0).boosts) for paper in papers)
+        likeness = np.array([index.scores(one, rows) for one in matchers])
     return [
         Candidate(
             question,
@@ -57,7 +71,7 @@ def candidates_of(
             {name: float(part[place]) for name, part in parts.items()},
             None if math.isnan(nearest[place]) else round(min(float(nearest[place]), 1), 4),
             place < close,
-            question.papers[int(likeness[:, place].argmax())] if question.credit else None,
+            papers[int(likeness[:, place].argmax())] if question.credit else None,
         )
         for place, row in enumerate(rows.tolist())
     ]
@@ -83,7 +97,7 @@ def shared_out(
         if candidate.row not in taken:
             if candidate.score > ceiling:  # a score must still order the list
                 parts = candidate.parts | {"turn": ceiling - candidate.score}
-                candidate = replace(candidate, parts=parts)
+                candidate = candidate._replace(parts=parts)
             taken[candidate.row], ceiling = candidate, candidate.score
             given[turn] += 1
     return list(taken.values())
@@ -92,20 +106,7 @@ def shared_out(
 def hits_of(snapshot: Snapshot, candidates: Sequence[Candidate], explain: bool) -> list[Hit]:
     papers = papers_at(snapshot.db, (candidate.row for candidate in candidates))
     terms = _term_scores(snapshot, candidates) if explain else {}
-    return [
-        Hit(
-            paper := papers[one.row],
-            round(one.score, 4),
-            one.similarity,
-            one.close,
-            because=(one.because.id or one.because.label) if one.because else None,
-            because_title=one.because.label if one.because else None,
-            interest=one.question.interest,
-            explanation=_explained(one, paper, terms[one.row]) if explain else None,
-            _weights=one.question.words.weights,
-        )
-        for one in candidates
-    ]
+    return [one.as_hit(papers[one.row], terms.get(one.row)) for one in candidates]
 
 
 def decision_notes(db: Database, hits: Sequence[Hit], where: Sequence[str]) -> list[str]:
@@ -143,7 +144,7 @@ def _term_scores(
     for question in {one.question for one in matched}:
         rows = [one.row for one in matched if one.question is question]
         for term, boost in question.words.boosts.items():
-            found = index.scores(index.matcher({term: boost}), as_rows(rows))
+            found = index.scores(index.matcher({term: boost}), np.array(rows))
             for place in found.nonzero()[0]:
                 scores[rows[place]][term[1]] += float(found[place])
     return scores
@@ -158,10 +159,3 @@ def _explained(candidate: Candidate, paper: Paper, bm25: Mapping[str, float]) ->
         {name: round(part, 4) for name, part in candidate.parts.items()},
         {as_written(term, text): round(scores[term], 4) for term in heaviest},
     )
-
-
-def _shared_words(snapshot: Snapshot, papers: Sequence[Paper], rows: Rows) -> Floats:
-    """For each paper, the word scores of the rows: all that there is to go by with no model."""
-    index = snapshot.keywords
-    matchers = (index.matcher(document_words(index, [paper], 0).boosts) for paper in papers)
-    return np.array([index.scores(one, rows) for one in matchers])

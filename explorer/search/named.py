@@ -1,10 +1,9 @@
 """The papers that a query names: by id, DOI, link, title, coined name or author."""
 
 import re
-from dataclasses import dataclass
 
 from explorer.index.snapshot import Snapshot
-from explorer.search.scope import as_rows
+from explorer.search.question import Authored
 from explorer.store.lookup import rows_identified, rows_named, rows_titled
 from explorer.store.papers import papers_at
 from explorer.text.english import english_frequency
@@ -28,23 +27,13 @@ _FRAMING = re.compile(
 _LINKS = frozenset({"&", "about", "and", "by", "on"})
 
 
-@dataclass(frozen=True)
-class Authored:
-    names: str
-    rows: Rows
-    topic: str  # the rest of the query
-
-
-def papers_named(snapshot: Snapshot, text: str) -> Rows:
-    db = snapshot.db
-    rows = rows_identified(db, text) or rows_titled(db, text)
-    return as_rows(rows or _with_id(snapshot, text) or _coining(snapshot, text))
-
-
-def _with_id(snapshot: Snapshot, text: str) -> list[int]:
-    """An id that is also a word, such as "2020", is searched as the word."""
+def papers_named(snapshot: Snapshot, text: str) -> list[int]:
+    if rows := rows_identified(snapshot.db, text) or rows_titled(snapshot.db, text):
+        return rows
     rows, words = rows_named(snapshot.db, text), terms_of(text).words
-    return [] if rows and words and len(snapshot.keywords.rows_with("words", words, 1)) else rows
+    # An id that is also a word, such as "2020", is searched as the word.
+    is_id = rows and not (words and len(snapshot.keywords.rows_with("words", words, 1)))
+    return rows if is_id else _coining(snapshot, text)
 
 
 def _coining(snapshot: Snapshot, text: str) -> list[int]:
@@ -65,11 +54,10 @@ def _coining(snapshot: Snapshot, text: str) -> list[int]:
     def mentions(abstract: str) -> bool:
         return text in abstract if is_common else name in squash(abstract)
 
+    likeliest = papers_at(snapshot.db, index.candidates(boosts, _PAPERS_TO_INSPECT))
     return [
         row
-        for row, paper in papers_at(
-            snapshot.db, index.candidates(boosts, _PAPERS_TO_INSPECT)
-        ).items()
+        for row, paper in likeliest.items()
         if fits(coined_name(paper.title, ""))
         or (mentions(paper.abstract) and fits(coined_name("", paper.abstract)))
     ]
@@ -150,12 +138,12 @@ def _reads_as_words(snapshot: Snapshot, name: str, authored: int, alone: bool) -
     mentions = snapshot.keywords.rows_with("words", words, most=authored + 1)
     if len(mentions) > authored or (not alone and len(words) == 1 and len(mentions)):
         return True  # a word, or an eponym such as "Wasserstein"
-    if not alone and len(words) == 1 and english_frequency(name) and name.islower():
-        return True  # "baker yeast", where no paper has the word
-    if not alone and any(len(word) == 1 for word in words) and name.islower():
-        return True  # "a long context"
     if not name.islower():
         return False
+    if not alone and len(words) == 1 and english_frequency(name):
+        return True  # "baker yeast", where no paper has the word
+    if not alone and any(len(word) == 1 for word in words):
+        return True  # "a long context"
     in_lower_case = re.compile(rf"(?<!\w){re.escape(name)}(?!\w)")
     papers = papers_at(snapshot.db, mentions[:_MENTIONS_TO_INSPECT]).values()
     return any(in_lower_case.search(f"{paper.title} {paper.abstract}") for paper in papers)

@@ -1,16 +1,16 @@
 """The one way from a question to its hits, whether it began as a query, as papers or as a draft.
 
-    understand   question.py   words and a vector; for a typed query, also search.py
-    filter       scope.py      the rows that may be returned
-    gather       scoring.py    a few hundred of them, by meaning and by words
+    understand   question.py   words, a vector and a scope; for a typed query, also search.py
+    gather       scoring.py    a few hundred rows of the scope, by meaning and by words
     score        scoring.py    each on both sides
-    judge        closeness.py  how many are real matches
+    judge        scoring.py    how many are real matches
     present      hits.py       papers, explanations, and one list from several
 
 The caller understands, and `Ranker` takes the other steps.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from typing import TypeVar
 
 import numpy as np
 
@@ -18,16 +18,20 @@ from explorer.errors import ExplorerError
 from explorer.index.snapshot import Snapshot
 from explorer.results import Results
 from explorer.search.choices import Choices, Mode
-from explorer.search.closeness import close_rows
 from explorer.search.hits import Candidate, candidates_of, decision_notes, hits_of, shared_out
-from explorer.search.question import Question, about_papers, examples_at
-from explorer.search.scope import Scope, as_rows, scope_of
-from explorer.search.scoring import Probe, Ranked, cosines, gather, pool_of, score, widened
+from explorer.search.question import Question, Scope, about_papers, example_at
+from explorer.search.scoring import Probe, Ranked, close_rows
+from explorer.store.filters import rows_passing
 from explorer.store.lookup import find_row
-from explorer.text.wording import EMPTY_LIBRARY, counted
-from explorer_index.arrays import Rows, union
+from explorer.text.wording import EMPTY_LIBRARY, counted, unreadable_script
+from explorer_index.arrays import Floats, Rows, union
+from explorer_index.errors import ModelError
+from explorer_index.models.writing_systems import main_script
+from explorer_index.progress import Progress
 
-_CANDIDATES = 100  # a side
+_Item = TypeVar("_Item")
+
+_BATCH = 64
 _UNLIKE_WEIGHT = 0.6
 _UNLIKE_DEPTH = 300  # a counter-example may push out all of the usual candidates
 
@@ -40,10 +44,12 @@ class Ranker:
         self.notes: list[str] = []
         self.mode = self._workable_mode()
         self.unlike = [find_row(snapshot.db, paper) for paper in unlike]
-        self.scope = scope_of(snapshot, choices.where, self.notes).excluding(as_rows(self.unlike))
+        passing = rows_passing(snapshot.db, choices.where)
+        self.notes += passing.notes
+        among = None if passing.rows is None else np.sort(np.fromiter(passing.rows, np.int64))
+        self.scope = Scope(among).excluding(self.unlike)
         self._unlike_probes = [
-            about_papers(snapshot, [example]).probe(self.mode)
-            for example in examples_at(snapshot, self.unlike)
+            self._probe(about_papers(snapshot, [example_at(snapshot, row)])) for row in self.unlike
         ]
 
     def answer(self, questions: Sequence[Question]) -> Results:
@@ -60,11 +66,8 @@ class Ranker:
         snapshot, limit = self.snapshot, self.choices.limit
         scope = self.scope & question.scope
         depth = limit + (_UNLIKE_DEPTH if self.unlike and question.papers else 0)
-        ranked = self._scored(question, scope, depth)
-
-        likeness = cosines(snapshot, question.anchors, ranked.rows)
-        enough = None if self.unlike else limit
-        close = close_rows(snapshot, ranked.rows, likeness, question.words, enough)
+        ranked = self._probe(question).best(scope, depth)
+        close = close_rows(snapshot, question, ranked.rows, np.inf if self.unlike else limit)
         if (authored := question.authored) and not authored.topic:
             close = scope.admit(authored.rows)  # a name says nothing by its meaning
 
@@ -73,34 +76,47 @@ class Ranker:
             ranked = self._pushed_down(question, ranked, close)
         if len(named := self._named(question, scope)):
             ranked = self._lifted(question, ranked, named)
-        if self.unlike or len(named):
-            likeness = cosines(snapshot, question.anchors, ranked.rows)
-        return candidates_of(snapshot, question, ranked, likeness, len(union(close, named)), limit)
+        return candidates_of(snapshot, question, ranked, len(union(close, named)), limit)
 
-    def _scored(self, question: Question, scope: Scope, depth: int) -> Ranked:
-        """At least `depth` rows, if the scope has that many that the question can reach."""
-        snapshot, probe = self.snapshot, question.probe(self.mode)
-        scope = scope.for_searching(snapshot)
-        depth = max(_CANDIDATES, depth) + len(scope.without)
-        pool = gather(snapshot, probe, scope, depth)
-        ranked = score(snapshot, probe, pool).sorted()
-        if wider := widened(snapshot, probe, ranked, len(question.anchors)):
-            pool = gather(snapshot, wider, scope, depth, beyond=pool)
-            ranked = score(snapshot, wider, pool).sorted()
-        return ranked
+    def embed(self, texts: Sequence[str], called: str) -> dict[str, Floats]:
+        """Those that the model can read. A note tells of the others, as they are `called`."""
+        vectors: dict[str, Floats] = {}
+        if self.mode == "keyword":
+            return vectors
+        try:
+            known, scripts = self.snapshot.encoder.scripts, {t: main_script(t) for t in texts}
+            for script in sorted(set(scripts.values()).difference(known)):
+                self.notes.append(unreadable_script(script, f"{called} matched"))
+            for batch in self.in_batches(texts, "Reading passages"):
+                if readable := [text for text in batch if scripts[text] in known]:
+                    vectors.update(zip(readable, self.snapshot.embed(readable), strict=True))
+        except ModelError as error:
+            self.notes.append(f"{error} Until then, papers are found by keyword only.")
+        return vectors
+
+    def in_batches(self, items: Sequence[_Item], task: str) -> Iterator[Sequence[_Item]]:
+        """Reports how far the task has come, unless one batch is all there is."""
+        for start in range(0, len(items), _BATCH):
+            if len(items) > _BATCH:
+                self.snapshot.progress(Progress(task, start, len(items)))
+            yield items[start : start + _BATCH]
+
+    def _probe(self, question: Question) -> Probe:
+        vector = None if self.mode == "keyword" else question.vector
+        words = None if self.mode == "semantic" and vector is not None else question.words
+        return Probe(self.snapshot, vector, words, len(question.anchors))
 
     def _named(self, question: Question, scope: Scope) -> Rows:
         """The papers that a query names, outright or by their authors."""
         named = scope.admit(question.named)
-        if len(question.named) and not len(named) and self.choices.where:
+        if question.named and not len(named) and self.choices.where:
             self.notes.append("The paper of that name does not pass the filter.")
         if not (authored := question.authored):
             return named
         theirs = scope.admit(authored.rows)
         if authored.topic:
-            ranked = self._scored(question, scope.only(authored.rows), self.choices.limit)
-            likeness = cosines(self.snapshot, question.anchors, ranked.rows)
-            theirs = close_rows(self.snapshot, ranked.rows, likeness, question.words)
+            ranked = self._probe(question).best(scope.only(authored.rows), self.choices.limit)
+            theirs = close_rows(self.snapshot, question, ranked.rows)
         self.notes.append(
             f"{len(theirs):,} of {counted(len(authored.rows), 'paper')} by {authored.names} "
             f"{'are' if len(theirs) != 1 else 'is'} listed first."
@@ -109,7 +125,7 @@ class Ranker:
 
     def _pushed_down(self, question: Question, ranked: Ranked, close: Rows) -> Ranked:
         """Each row loses by how well it would score for its nearest counter-example."""
-        scores = [self._score_of(probe, ranked.rows).scores for probe in self._unlike_probes]
+        scores = [probe.score(ranked.rows).scores for probe in self._unlike_probes]
         lost = -_UNLIKE_WEIGHT * np.max(scores, axis=0).clip(min=0)
         if not question.papers:
             # For a query, being unlike them must not lift a poor match above a real one.
@@ -118,7 +134,7 @@ class Ranker:
 
     def _lifted(self, question: Question, ranked: Ranked, named: Rows) -> Ranked:
         """With the `named` rows above all the others."""
-        added = self._score_of(question.probe(self.mode), named[~np.isin(named, ranked.rows)])
+        added = self._probe(question).score(named[~np.isin(named, ranked.rows)])
         rows, none = np.concatenate([ranked.rows, added.rows]), np.zeros_like(added.scores)
         parts = {
             name: np.nan_to_num(np.concatenate([part, added.parts.get(name, none)]))
@@ -126,9 +142,6 @@ class Ranker:
         }
         lift = np.ceil(np.ptp(Ranked(rows, parts).scores)) + 1
         return Ranked(rows, parts | {"name": np.isin(rows, named) * lift}).sorted()
-
-    def _score_of(self, probe: Probe, rows: Rows) -> Ranked:
-        return score(self.snapshot, probe, pool_of(self.snapshot, probe, rows))
 
     def _workable_mode(self) -> Mode:
         """The mode asked for, or the nearest that still reaches every paper."""

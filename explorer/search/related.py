@@ -11,8 +11,7 @@ from explorer.paper import Paper
 from explorer.results import Results, Shown
 from explorer.search.choices import Choices
 from explorer.search.pipeline import Ranker
-from explorer.search.question import Example, about_papers, examples_at
-from explorer.search.scope import as_rows
+from explorer.search.question import Example, about_papers, example_at
 from explorer.store.lookup import find_row
 from explorer.store.papers import papers_at
 from explorer.text.folding import squash
@@ -35,8 +34,8 @@ def related(
     liked = {find_row(snapshot.db, paper): paper for paper in papers}
     if liked.keys() & ranker.unlike:
         raise UsageError("One paper is both an example and a counter-example. Name it once.")
-    ranker.scope = ranker.scope.excluding(as_rows([*liked]))
-    examples = examples_at(snapshot, [*liked])
+    ranker.scope = ranker.scope.excluding([*liked])
+    examples = [example_at(snapshot, row) for row in liked]
     ranker.notes += [
         f"Papers like {one.paper.id}: {one.paper.label}"
         for one, name in zip(examples, liked.values(), strict=True)

@@ -11,8 +11,7 @@ from explorer.search import spelling
 from explorer.search.choices import Choices
 from explorer.search.named import find_authors, papers_named
 from explorer.search.pipeline import Ranker
-from explorer.search.question import Question, vectors_of
-from explorer.search.scope import Scope
+from explorer.search.question import Question, Scope
 from explorer.search.words import other_name, query_words
 from explorer.text.folding import readable
 from explorer.text.terms import terms_of
@@ -63,7 +62,7 @@ def _understood(ranker: Ranker, text: str, literal: bool) -> tuple[str, Question
     named = papers_named(snapshot, text)
     query = _Query(text) if literal else _parsed(text)
     is_one_phrase = query.required == [query.text] and not query.forbidden
-    if len(named) and not is_one_phrase:
+    if named and not is_one_phrase:
         query = _Query(text)  # a title's own quotes and dashes are no operators
     if authored := find_authors(snapshot, query.text, notes):
         # People put names in quotes, and no abstract has them.
@@ -75,9 +74,7 @@ def _understood(ranker: Ranker, text: str, literal: bool) -> tuple[str, Question
         if slips:
             notes.append(f'Searched for "{text}", since no paper has {quoted(slips)}.')
             named = papers_named(snapshot, text)
-    scope, vector = _allowed(index, query, notes), None
-    if ranker.mode != "keyword":
-        vector = vectors_of(snapshot, [text], "this query was", notes).get(text)
+    scope, vector = _allowed(index, query, notes), ranker.embed([text], "this query was").get(text)
     words = query_words(index, text, also=other_name(index, text))
     return text, Question(words, vector, [vector], scope=scope, named=named, authored=authored)
 

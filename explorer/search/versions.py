@@ -1,21 +1,44 @@
-"""Which of the library's papers a record from outside is, in any of its versions."""
+"""Records from outside, such as a bibliography's, and which of the library's papers each is."""
 
+from collections.abc import Iterable
+
+from explorer.errors import SourceError
 from explorer.index.snapshot import Snapshot
 from explorer.paper import Paper
+from explorer.read.clean import to_paper
+from explorer.read.papers import Cleaner, papers_in
+from explorer.read.sources import Source
+from explorer.results import Skipped
 from explorer.store import keys
 from explorer.store.identity.fingerprint import Fingerprint
 from explorer.store.identity.rules import Strictness, same_paper
 from explorer.store.lookup import rows_named
 from explorer.store.papers import papers_at
-from explorer.text.folding import fold_words, squash
-from explorer.text.identifiers import identifiers_mentioned, identifiers_of
+from explorer.text.identifiers import identifiers_mentioned
 from explorer.text.names import coined_name, looks_coined
 from explorer.text.terms import terms_of
 
+_MOST_FAULTS = 5  # told for one source
 _RIVAL_TITLES = 3
 _MOST_VERSIONS = 100
 _MOST_USERS = 20  # of a coined name
 _MOST_LISTED_USERS = 2000
+
+
+def entries_of(
+    snapshot: Snapshot, source: Source, notes: list[str], cleaned: Cleaner = to_paper
+) -> list[Paper]:
+    """A broken source costs only its broken entries."""
+    entries: list[Paper] = []
+    lost: list[Skipped] = []
+    try:
+        entries.extend(papers_in(source, snapshot.progress, lost, cleaned))
+    except SourceError as error:
+        notes.append(f"{error} Until then, what could not be read counts as not listed there.")
+    notes += [f"Skipped an entry ({fault.place}): {fault.reason}." for fault in lost[:_MOST_FAULTS]]
+    if len(lost) > _MOST_FAULTS:
+        notes.append(f"Skipped {len(lost) - _MOST_FAULTS:,} more of {source.name}.")
+    return entries
 
 
 def rows_of(snapshot: Snapshot, paper: Paper, *, retitled: bool = True) -> list[int]:
@@ -23,22 +46,29 @@ def rows_of(snapshot: Snapshot, paper: Paper, *, retitled: bool = True) -> list[
 
     `retitled` also looks for a version whose title has changed, which costs a keyword search.
     """
-    rows = _identified(snapshot, paper)
+    given = Fingerprint(paper)
+    rows = _identified(snapshot, given)
     # A record may give only an arXiv id, while the published version shares only the title.
-    for version in (paper, *papers_at(snapshot.db, rows).values()):
-        rows |= _identified(snapshot, version)
-        rivals = _sharing(snapshot, keys.key("title", squash(version.title)))
-        rivals |= _named(snapshot, version)
-        if retitled and version.authors:
-            rivals |= _titled_alike(snapshot, version.title)
-        if rivals := rivals - rows:
-            found = papers_at(snapshot.db, rivals)
-            rows |= {row for row, rival in found.items() if is_same_work(version, rival)}
-    return sorted(rows | _untitled(snapshot, paper.title) if retitled else rows)
+    stored = list(map(Fingerprint, papers_at(snapshot.db, rows).values()))
+    rows.update(*(_identified(snapshot, version) for version in stored))
+    versions = [given, *stored]
+    rivals = {row for version in versions for row in _namesakes(snapshot, version)}
+    if retitled:
+        for title in {one.record.title for one in versions if one.record.authors}:
+            boosts = {("title", stem): 1.0 for stem in terms_of(title).stems}
+            rivals.update(snapshot.keywords.candidates(boosts, _RIVAL_TITLES).tolist())
+        rows |= _untitled(snapshot, paper.title)
+    found = papers_at(snapshot.db, rivals - rows).items()
+    return sorted(rows.union(row for row, one in found if is_version(Fingerprint(one), versions)))
 
 
-def is_same_work(one: Paper, other: Paper) -> bool:
-    return same_paper(Fingerprint(one), Fingerprint(other), Strictness.ANY_VERSION)
+def with_versions(snapshot: Snapshot, rows: Iterable[int]) -> set[int]:
+    papers = papers_at(snapshot.db, rows)
+    return set(papers).union(*(rows_of(snapshot, paper) for paper in papers.values()))
+
+
+def is_version(paper: Fingerprint, of: Iterable[Fingerprint]) -> bool:
+    return any(same_paper(other, paper, Strictness.ANY_VERSION) for other in of)
 
 
 def users_of(snapshot: Snapshot, name: str) -> list[int] | None:
@@ -49,19 +79,15 @@ def users_of(snapshot: Snapshot, name: str) -> list[int] | None:
     return list(map(int, index.rows_with("words", words)))
 
 
-def word_runs(text: str) -> set[tuple[str, str, str]]:
-    words = fold_words(text)
-    return set(zip(words, words[1:], words[2:], strict=False))
-
-
-def _identified(snapshot: Snapshot, paper: Paper) -> set[int]:
+def _identified(snapshot: Snapshot, version: Fingerprint) -> set[int]:
+    paper = version.record
     # Google Scholar gives an arXiv id only as the journal's name.
     asides = [paper.venue, *map(paper.fields.get, ("note", "howpublished", "volume", "extra"))]
     mentioned = identifiers_mentioned(" ".join(map(str, filter(None, asides))))
-    wanted = [keys.key(*item) for item in identifiers_of(paper).items()]
+    wanted = [keys.key(*item) for item in version.identifiers.items()]
     wanted += [keys.key(*item) for item in mentioned if item[0] == "arxiv"]
-    if abstract := squash(paper.abstract):
-        wanted.append(keys.key("abstract", abstract))
+    if version.plain_abstract:
+        wanted.append(keys.key("abstract", version.plain_abstract))
     return {row for key in wanted for row in _sharing(snapshot, key)}
 
 
@@ -71,10 +97,11 @@ def _sharing(snapshot: Snapshot, key: int) -> set[int]:
     return rows if len(rows) <= _MOST_VERSIONS else set()
 
 
-def _named(snapshot: Snapshot, paper: Paper) -> set[int]:
-    """Our own exports carry our ids. Anyone else's ids may clash with them, so these are rivals."""
-    names = [paper.id, str(paper.fields.get("paper_id", ""))]
-    return {row for name in names for row in rows_named(snapshot.db, name)}
+def _namesakes(snapshot: Snapshot, version: Fingerprint) -> set[int]:
+    """By title or by id. Our own exports carry our ids, but anyone else's may clash with them."""
+    names = [version.record.id, str(version.record.fields.get("paper_id", ""))]
+    rows = _sharing(snapshot, keys.key("title", version.plain_title))
+    return rows.union(*(rows_named(snapshot.db, name) for name in names))
 
 
 def _untitled(snapshot: Snapshot, title: str) -> set[int]:
@@ -84,8 +111,3 @@ def _untitled(snapshot: Snapshot, title: str) -> set[int]:
     users = users_of(snapshot, name) or []
     found = papers_at(snapshot.db, users[:_MOST_USERS]).items()
     return {row for row, one in found if not one.title and coined_name("", one.abstract) == name}
-
-
-def _titled_alike(snapshot: Snapshot, title: str) -> set[int]:
-    index, boosts = snapshot.keywords, {("title", stem): 1.0 for stem in terms_of(title).stems}
-    return set(index.candidates(boosts, _RIVAL_TITLES).tolist()) if boosts else set()

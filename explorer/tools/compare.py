@@ -10,7 +10,7 @@ import numpy as np
 
 from explorer.index.snapshot import Snapshot
 from explorer.paper import Paper
-from explorer.search.question import examples_at
+from explorer.search.question import example_at
 from explorer.search.words import indexed
 from explorer.store.lookup import find_row
 from explorer.text.english import english_frequency
@@ -48,7 +48,7 @@ class Comparison:
 
 
 def compare(snapshot: Snapshot, first: str, second: str) -> Comparison:
-    [one], [other] = (examples_at(snapshot, [find_row(snapshot.db, p)]) for p in (first, second))
+    one, other = (example_at(snapshot, find_row(snapshot.db, name)) for name in (first, second))
     notes, sentences, similarity = [], [], None
     if one.vector is not None and other.vector is not None:
         similarity = round(min(float(one.vector @ other.vector), 1), 4)

@@ -11,15 +11,12 @@ from explorer.errors import SourceError
 from explorer.index.snapshot import Snapshot
 from explorer.paper import Paper
 from explorer.read import sources
-from explorer.read.papers import papers_in
-from explorer.results import Interest, Results, Skipped
-from explorer.search.batches import in_batches
+from explorer.results import Interest, Results
 from explorer.search.choices import Choices
 from explorer.search.pipeline import Ranker
-from explorer.search.question import Example, about_papers, examples_at
+from explorer.search.question import Example, about_papers, example_at
 from explorer.search.related import by_subject
-from explorer.search.scope import as_rows
-from explorer.search.versions import rows_of
+from explorer.search.versions import entries_of, rows_of
 from explorer.store.lookup import find_row
 from explorer.text.wording import counted, unreadable_script
 from explorer.tools.landscape.topic_names import name_groups
@@ -28,7 +25,6 @@ from explorer_index.models.preparation import Document
 from explorer_index.models.writing_systems import main_script
 
 _MOST_EXAMPLES = 1500  # more would say no more about a reader's interests
-_BATCH = 64
 _FEW = 12  # so few papers are compared one by one
 _MOST_INTERESTS = 12
 _FEWEST_INTERESTS = 4
@@ -42,14 +38,17 @@ def recommend(
     choices: Choices,
 ) -> Results:
     ranker = Ranker(snapshot, choices, unlike)
-    liked = [find_row(snapshot.db, paper) for paper in papers]
-    entries = _entries(snapshot, sources.identify(file, sources.ReadOptions()), ranker.notes)
-    examples, owned = _as_examples(snapshot, entries, ranker.notes)
+    liked = {find_row(snapshot.db, paper): paper for paper in papers}
+    source = sources.identify(file, sources.ReadOptions())
+    if not (entries := entries_of(snapshot, source, ranker.notes)):
+        raise SourceError(" ".join([f"{source.name} gave no papers to go by.", *ranker.notes]))
+    examples, owned = _as_examples(ranker, entries)
     if owned:
         ranker.notes.append(f"Left out {counted(len(owned), 'paper')} that you already have.")
-    ranker.scope = ranker.scope.excluding(as_rows([*owned, *liked]))
+    ranker.scope = ranker.scope.excluding([*owned, *liked])
 
-    groups = _interests(snapshot, examples_at(snapshot, liked) + examples, choices.limit)
+    given = [example_at(snapshot, row) for row in liked]
+    groups = _interests(snapshot, given + examples, choices.limit)
     names = name_groups(snapshot, [[example.paper for example in group] for group in groups])
     questions = [
         replace(about_papers(snapshot, group), share=len(group), interest=name, credit=True)
@@ -83,60 +82,32 @@ def _interests(snapshot: Snapshot, examples: list[Example], limit: int) -> list[
     return sorted(groups, key=len, reverse=True)
 
 
-def _entries(snapshot: Snapshot, source: sources.Source, notes: list[str]) -> list[Paper]:
-    papers: list[Paper] = []
-    lost: list[Skipped] = []
-    try:
-        papers.extend(papers_in(source, snapshot.progress, lost))
-    except SourceError as error:
-        if not papers:
-            raise
-        notes.append(f"{error} The entries before that were used.")
-    first_loss = f" At {lost[0].place}: {lost[0].reason}." if lost else ""
-    if not papers:
-        raise SourceError(f"{source.name} gave no papers to go by.{first_loss}")
-    if lost:
-        notes.append(f"Skipped {counted(len(lost), 'record')}.{first_loss}")
-    return papers
-
-
-def _as_examples(
-    snapshot: Snapshot, papers: list[Paper], notes: list[str]
-) -> tuple[list[Example], set[int]]:
+def _as_examples(ranker: Ranker, entries: list[Paper]) -> tuple[list[Example], set[int]]:
     """The examples, and the library's rows that the reader has already."""
-    rows = [
-        rows_of(snapshot, paper)
-        for batch in in_batches(papers, _BATCH, "Looking up your entries", snapshot.progress)
-        for paper in batch
-    ]
-    step = -(-len(papers) // _MOST_EXAMPLES)
-    if step > 1:
-        notes.append(f"One entry in {step} was used to find your interests.")
-    examples = [
-        _as_stored(snapshot, paper, found[0]) if found else Example(paper, None, None)
-        for paper, found in zip(papers[::step], rows[::step], strict=True)
-    ]
+    snapshot, batches = ranker.snapshot, ranker.in_batches(entries, "Looking up your entries")
+    rows = [rows_of(snapshot, entry) for batch in batches for entry in batch]
+    if (step := math.ceil(len(entries) / _MOST_EXAMPLES)) > 1:
+        ranker.notes.append(f"One entry in {step} was used to find your interests.")
+    examples = []
+    for entry, found in zip(entries[::step], rows[::step], strict=True):
+        # The library's copy has a vector, and often the abstract that the entry lacks.
+        example = example_at(snapshot, found[0]) if found else Example(entry)
+        example.paper = replace(example.paper, id=entry.id or example.paper.id)
+        examples.append(example)
     try:
-        examples = _embedded(snapshot, examples, notes) if len(snapshot.vectors) else examples
+        if len(snapshot.vectors):
+            _embed(ranker, [example for example in examples if example.vector is None])
     except ModelError as error:
-        notes.append(f"{error} Until then, the entries are matched by keyword only.")
+        ranker.notes.append(f"{error} Until then, the entries are matched by keyword only.")
     return examples, {row for found in rows for row in found}
 
 
-def _as_stored(snapshot: Snapshot, entry: Paper, row: int) -> Example:
-    """The library's copy has a vector, and often the abstract that the entry lacks."""
-    [stored] = examples_at(snapshot, [row])
-    return replace(stored, paper=replace(stored.paper, id=entry.id or stored.paper.id))
-
-
-def _embedded(snapshot: Snapshot, examples: list[Example], notes: list[str]) -> list[Example]:
-    examples = list(examples)
-    lacking = [place for place, example in enumerate(examples) if example.vector is None]
-    for batch in in_batches(lacking, _BATCH, "Embedding your entries", snapshot.progress):
-        texts = [Document(examples[n].paper.title, examples[n].paper.abstract) for n in batch]
-        for place, vector in zip(batch, snapshot.encoder.encode_documents(texts), strict=True):
-            examples[place] = replace(examples[place], vector=vector)
-    scripts = (main_script(examples[place].paper.label) for place in lacking)
+def _embed(ranker: Ranker, examples: list[Example]) -> None:
+    snapshot = ranker.snapshot
+    for batch in ranker.in_batches(examples, "Embedding your entries"):
+        texts = [Document(example.paper.title, example.paper.abstract) for example in batch]
+        for example, vector in zip(batch, snapshot.encoder.encode_documents(texts), strict=True):
+            example.vector = vector
+    scripts = (main_script(example.paper.label) for example in examples)
     if script := next((one for one in scripts if one not in snapshot.encoder.scripts), None):
-        notes.append(unreadable_script(script, "such entries can be matched"))
-    return examples
+        ranker.notes.append(unreadable_script(script, "such entries can be matched"))

@@ -27,8 +27,8 @@ def test_titles_alone_lead_to_papers_and_those_already_owned_are_hidden(shelf, b
         "surge": "mine2",
     }
     assert "moss" not in ids(results)
-    assert results.notes[0].startswith("Skipped 2 records. At my.bib, line ")
-    assert results.notes[1] == "Left out 1 paper that you already have."
+    assert results.notes[0].startswith("Skipped an entry (my.bib, line 3)")
+    assert results.notes[2] == "Left out 1 paper that you already have."
     assert len(shelf.papers()) == 6
 
 

@@ -4,20 +4,24 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
 
+import numpy as np
+
 from explorer.errors import ExplorerError
 from explorer.index.snapshot import Snapshot
 from explorer.paper import Paper
 from explorer.search.choices import Choices
 from explorer.search.pipeline import Ranker
-from explorer.search.versions import is_same_work, rows_of, word_runs
+from explorer.search.scoring import cosines
+from explorer.search.versions import is_version, rows_of, with_versions
+from explorer.store.identity.fingerprint import Fingerprint
 from explorer.store.papers import papers_at
+from explorer.text.folding import fold_words
 from explorer.tools.cite.citations import Citations, Passage
-from explorer.tools.cite.cited import Cited, Named, bibliographies
+from explorer.tools.cite.cited import Cited, Named
 from explorer.tools.cite.claims import claims_of
 from explorer.tools.cite.draft import Draft, section_named
 from explorer.tools.cite.draft_formats import read_draft
-from explorer.tools.cite.missing import most_missed
-from explorer.tools.cite.suggestions import match_claims, suggestions
+from explorer.tools.cite.suggestions import match_claims, most_missed, suggestions
 
 _MOST_PASSAGES = 10_000
 _SPARE = 3  # the draft's own paper, and second versions of others, are taken out of a ranking
@@ -35,7 +39,7 @@ def cite(
     bib: Named | Sequence[Named],
     choices: Choices,
 ) -> Citations:
-    draft, folder = read_draft(path, text)
+    draft = read_draft(path, text)
     claims = list(islice(claims_of(draft), _MOST_PASSAGES + 1))
     if len(claims) > _MOST_PASSAGES:
         raise ExplorerError(
@@ -43,10 +47,10 @@ def cite(
         )
     if not claims:
         draft.note(f"{draft.name} has no passage that makes a claim. Give whole sentences.")
-    cited = Cited(snapshot, draft, bibliographies(draft, folder, bib))
+    cited = Cited(snapshot, draft, bib)
 
     ranker = Ranker(snapshot, replace(choices, limit=choices.limit + _SPARE))
-    rankings, to_the_draft = match_claims(ranker, claims)
+    rankings, subject = match_claims(ranker, claims)
     draft.notes += ranker.notes
     papers = papers_at(snapshot.db, {candidate.row for best in rankings for candidate in best})
     own = papers_at(snapshot.db, _own_rows(snapshot, draft, papers))
@@ -55,21 +59,18 @@ def cite(
             f'The library has this draft\'s own paper, "{own_paper.label}" ({own_paper.id}). '
             "It is not suggested."
         )
-    others = {row: paper for row, paper in papers.items() if row not in own}
-    passages = [
-        Passage(
-            claim.text,
-            *claim.place,
-            list(islice(suggestions(snapshot, claim, best, others, cited), choices.limit)),
-        )
-        for claim, best in zip(claims, rankings, strict=True)
-    ]
-    on_subject = {papers[row].id: cosine for row, cosine in to_the_draft.items()}
-    missing = most_missed(claims, passages, on_subject)
+    others = {row: Fingerprint(paper) for row, paper in papers.items() if row not in own}
+    passages = []
+    for claim, best in zip(claims, rankings, strict=True):
+        found = islice(suggestions(snapshot, claim, best, others, cited), choices.limit)
+        passages.append(Passage(claim.text, *claim.place, list(found)))
+    [likeness] = cosines(snapshot, [subject], np.fromiter(papers, np.int64)).tolist()
+    on_subject = {paper.id: cos for paper, cos in zip(papers.values(), likeness, strict=True)}
+    missing = most_missed(passages, on_subject)
     return Citations(missing, passages, draft.notes, cited.keys_in_use, draft.files)
 
 
-def _own_rows(snapshot: Snapshot, draft: Draft, near: Mapping[int, Paper]) -> list[int]:
+def _own_rows(snapshot: Snapshot, draft: Draft, near: Mapping[int, Paper]) -> set[int]:
     """The draft's own paper, which a library may hold as a preprint or an earlier submission.
 
     It is found by its title, or among the `near` papers by the wording of its abstract.
@@ -88,20 +89,24 @@ def _own_rows(snapshot: Snapshot, draft: Draft, near: Mapping[int, Paper]) -> li
     if draft.abstract:
         rows.update(_echoed(draft.abstract, near, _IN_THE_ABSTRACT))
     elif not rows:
-        prose = " ".join(line.text for paragraph in draft.paragraphs for line in paragraph)
-        echoed = _echoed(prose, near, _ANYWHERE)
+        echoed = _echoed(draft.prose, near, _ANYWHERE)
+        works = [Fingerprint(near[row]) for row in echoed]
         # A text that repeats several papers is quoting them.
-        if all(is_same_work(near[echoed[0]], near[row]) for row in echoed[1:]):
+        if all(is_version(work, works[:1]) for work in works[1:]):
             rows.update(echoed)
-    versions = (rows_of(snapshot, paper) for paper in papers_at(snapshot.db, rows).values())
-    return sorted(rows.union(*versions))
+    return with_versions(snapshot, rows)
 
 
 def _echoed(text: str, papers: Mapping[int, Paper], share: float) -> list[int]:
-    ours = word_runs(text)
+    ours = _word_runs(text)
     return [
         row
         for row, paper in papers.items()
-        if len(runs := word_runs(paper.abstract)) >= _FEWEST_RUNS
+        if len(runs := _word_runs(paper.abstract)) >= _FEWEST_RUNS
         and len(runs & ours) >= share * len(runs)
     ]
+
+
+def _word_runs(text: str) -> set[tuple[str, str, str]]:
+    words = fold_words(text)
+    return set(zip(words, words[1:], words[2:], strict=False))

@@ -11,26 +11,21 @@ from explorer.index.snapshot import Snapshot
 from explorer.paper import Paper
 from explorer.read import sources
 from explorer.read.clean import to_paper
-from explorer.read.papers import papers_in
 from explorer.read.sources.source import text_to_path
-from explorer.results import Skipped
-from explorer.search.versions import rows_of
+from explorer.search.versions import entries_of, rows_of, with_versions
 from explorer.store import keys
 from explorer.store.filters import rows_having
-from explorer.store.papers import papers_at
 from explorer.text.folding import fold, squash
 from explorer.text.identifiers import identifiers_mentioned
 from explorer.text.names import coined_name
 from explorer.text.people import name_parts
 from explorer.text.wording import counted, nearest
 from explorer.tools.cite.draft import Draft
-from explorer.tools.cite.folder import Folder, OutOfReachError
-from explorer_index.progress import OnProgress
+from explorer.tools.cite.folder import find_in
 
 Named = str | os.PathLike[str]
 
 _EVERYTHING = "*"  # as in \nocite{*}
-_MOST_FAULTS = 5  # told for one source
 _MOST_UNKNOWN_KEYS = 8
 _BOUNDARY = re.compile(r"""([.,:;?!"“”‘’'()\[\]<>\n。，])""")
 # In letters.
@@ -39,14 +34,17 @@ _LONGEST_AUTHOR_LIST = 300
 
 
 class Cited:
-    def __init__(self, snapshot: Snapshot, draft: Draft, bibs: Sequence[sources.Source]) -> None:
+    def __init__(self, snapshot: Snapshot, draft: Draft, given: Named | Sequence[Named]) -> None:
+        db, bibs = snapshot.db, _bibliographies(draft, given)
         self._printed = _PrintedList("\n".join(draft.references))
-        self._rows = _rows_mentioned(snapshot, draft)
+        mentioned = identifiers_mentioned(" ".join([draft.prose, *draft.references]))
+        linked = [row for item in mentioned for row in keys.rows_with(db, keys.key(*item))]
+        self._rows = with_versions(snapshot, linked)
         self.keys: dict[int, str] = {}  # of the papers in the bibliography, cited or not
         self.keys_in_use = list(draft.keys)
         used = {key.lower() for key in (*draft.keys, *draft.possible_keys)}
         known = {_EVERYTHING, *map(str.lower, draft.printed_keys)}
-        entries = [entry for bib in bibs for entry in _entries(draft, bib, snapshot.progress)]
+        entries = [one for bib in bibs for one in entries_of(snapshot, bib, draft.notes, _entry)]
         for entry in entries:
             own = _keys_of(entry)
             self.keys_in_use += own
@@ -58,7 +56,7 @@ class Cited:
             self.keys |= {row: own[0] for row in rows if own and (is_cited or row not in self.keys)}
         # A library that was made from the author's own .bib knows the keys itself.
         for key in () if entries else used:
-            if keyed := _versions(snapshot, rows_having(snapshot.db, "citation_key", fold(key))):
+            if keyed := with_versions(snapshot, rows_having(db, "citation_key", fold(key))):
                 known.add(key)
                 self._rows |= keyed
                 self.keys |= dict.fromkeys(keyed, key)
@@ -68,9 +66,7 @@ class Cited:
         return row in self._rows or self._printed.has(paper)
 
 
-def bibliographies(
-    draft: Draft, folder: Folder, given: Named | Sequence[Named]
-) -> list[sources.Source]:
+def _bibliographies(draft: Draft, given: Named | Sequence[Named]) -> list[sources.Source]:
     """Those given, and the draft's own."""
     names = [given] if isinstance(given, str | os.PathLike) else list(given or ())
     if not all(isinstance(name, str | os.PathLike) for name in names):
@@ -78,27 +74,14 @@ def bibliographies(
     wanted = [sources.identify(name, sources.ReadOptions()) for name in names]
     for name in dict.fromkeys(draft.bibliographies):
         try:
-            path = folder.find([name] if name.endswith(".bib") else [f"{name}.bib", name])
+            path = find_in(draft.folder, [f"{name.removesuffix('.bib')}.bib", name])
             wanted.append(sources.identify(path, sources.ReadOptions()))
-        except (OutOfReachError, SourceError) as error:
+        except SourceError as error:
             if not names:
                 draft.note(f"The bibliography {name} was not read: {error}. Name it with --bib.")
     bibs = list({source.location: source for source in wanted}.values())
     draft.files += [text_to_path(bib.location) for bib in bibs if bib.kind == "file"]
     return bibs
-
-
-def _entries(draft: Draft, source: sources.Source, progress: OnProgress) -> Iterator[Paper]:
-    """A broken bibliography costs only its broken entries."""
-    lost: list[Skipped] = []
-    try:
-        yield from papers_in(source, progress, lost, _entry)
-    except SourceError as error:
-        draft.note(f"{error} Until then, what it lists may be reported as not cited.")
-    for fault in lost[:_MOST_FAULTS]:
-        draft.note(f"Skipped an entry ({fault.place}): {fault.reason}.")
-    if len(lost) > _MOST_FAULTS:
-        draft.note(f"Skipped {len(lost) - _MOST_FAULTS:,} more of {source.name}.")
 
 
 def _entry(values: Mapping[str, object]) -> Paper:
@@ -112,18 +95,6 @@ def _keys_of(entry: Paper) -> list[str]:
     """The cite key first; BibLaTeX's `ids` are further names for it."""
     others = re.findall(r"[^\s,]+", str(entry.fields.get("ids", "")))
     return list(filter(None, [str(entry.fields.get("citation_key", entry.id)), *others]))
-
-
-def _rows_mentioned(snapshot: Snapshot, draft: Draft) -> set[int]:
-    prose = (line.text for paragraph in draft.paragraphs for line in paragraph)
-    mentioned = identifiers_mentioned(" ".join([*prose, *draft.references]))
-    found = [row for item in mentioned for row in keys.rows_with(snapshot.db, keys.key(*item))]
-    return _versions(snapshot, found)
-
-
-def _versions(snapshot: Snapshot, rows: list[int]) -> set[int]:
-    papers = papers_at(snapshot.db, rows).values()
-    return {*rows, *(row for paper in papers for row in rows_of(snapshot, paper))}
 
 
 def _note_unknown(draft: Draft, names: str, known: set[str]) -> None:

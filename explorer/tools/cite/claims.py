@@ -60,9 +60,9 @@ class Claim:
     def stems(self) -> list[str]:
         return terms_of(self.query).stems
 
-    @property
-    def has_citation(self) -> bool:
-        return _CITATION.search(self.text) is not None
+
+def has_citation(text: str) -> bool:
+    return _CITATION.search(text) is not None
 
 
 def claims_of(draft: Draft) -> Iterator[Claim]:

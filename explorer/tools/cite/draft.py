@@ -47,6 +47,7 @@ class Line(NamedTuple):
 @dataclass
 class Draft:
     name: str  # what messages call it
+    folder: Path | None = None  # None for text, and for a pipe
     title: str = ""
     masthead: list[str] = field(default_factory=list)  # lines among which the title stands
     abstract: str = ""
@@ -59,6 +60,10 @@ class Draft:
     files: list[Path] = field(default_factory=list)  # all that were read
     notes: list[str] = field(default_factory=list)
     section: str = "body"
+
+    @property
+    def prose(self) -> str:
+        return " ".join(line.text for paragraph in self.paragraphs for line in paragraph)
 
     def add_heading(self, text: str) -> None:
         self.section = section_named(text) or "body"

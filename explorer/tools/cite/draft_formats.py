@@ -12,7 +12,7 @@ from explorer.read.sources.source import path_to_text
 from explorer.text.folding import readable
 from explorer.tools.cite import latex, markdown, pdf, word
 from explorer.tools.cite.draft import Draft
-from explorer.tools.cite.folder import Folder, bytes_of, checked_text, not_a_draft, text_of
+from explorer.tools.cite.folder import bytes_of, not_a_draft, text_of
 
 _LATEX_SUFFIXES = (".tex", ".ltx", ".latex")
 _MARKDOWN_SUFFIXES = (".md", ".markdown", ".qmd", ".rmd")
@@ -26,22 +26,22 @@ _FEWEST_WORDS = 4
 _LONGEST_NAME = 1_000
 
 
-def read_draft(given: str | os.PathLike[str] | None, text: str | None) -> tuple[Draft, Folder]:
+def read_draft(given: str | os.PathLike[str] | None, text: str | None) -> Draft:
     if (given is None) == (text is None):
         raise UsageError("Give the draft as a file or as text=, and not both.")
     if isinstance(given, str) and _is_prose(given):
         text = given
     if isinstance(text, str):
-        draft, folder = Draft("The draft"), Folder(None)
-        _read_text(draft, checked_text(readable(text), draft.name), folder, None)
+        draft = Draft("The draft")
+        _read_text(draft, readable(text), suffix="")
     elif isinstance(given, str | os.PathLike):
-        draft, folder = _read_file(_existing(os.fspath(given)))
+        draft = _read_file(_existing(os.fspath(given)))
     else:
         raise UsageError(f"A draft is a path or text, not a {type(given or text).__name__}.")
     if not draft.paragraphs:
         problem = f"{draft.name} is empty, or has no prose outside its maths, floats and comments."
         raise ExplorerError("\n".join([f"{problem} Give the file with the text.", *draft.notes]))
-    return draft, folder
+    return draft
 
 
 def _is_prose(given: str) -> bool:
@@ -66,12 +66,10 @@ def _existing(given: str) -> Path:
     return path
 
 
-def _read_file(path: Path) -> tuple[Draft, Folder]:
-    draft = Draft(path_to_text(path.name), files=[path])
-    content = bytes_of(path, draft.name)
-    # A pipe has no folder of its own.
+def _read_file(path: Path) -> Draft:
     real = path.resolve()
-    folder = Folder(real.parent if path.is_file() else None)
+    draft = Draft(path_to_text(path.name), real.parent if path.is_file() else None, files=[path])
+    content = bytes_of(path, draft.name)
     if content.startswith(PDF_SIGNATURE):
         pdf.read(draft, BytesIO(content))
     elif content.startswith(spreadsheet.ZIP_SIGNATURE):
@@ -79,19 +77,19 @@ def _read_file(path: Path) -> tuple[Draft, Folder]:
     elif content.startswith((spreadsheet.XLS_SIGNATURE, b"{\\rtf")) or path.suffix == ".bib":
         raise not_a_draft(draft.name)
     else:
-        _read_text(draft, text_of(content, draft.name), folder, real)
-    return draft, folder
+        _read_text(draft, content, real.suffix.lower())
+    return draft
 
 
-def _read_text(draft: Draft, text: str, folder: Folder, path: Path | None) -> None:
-    suffix = path.suffix.lower() if path else ""
+def _read_text(draft: Draft, content: bytes | str, suffix: str) -> None:
+    text = text_of(content, draft.name)
     is_markdown = suffix in _MARKDOWN_SUFFIXES or (
         _MARKDOWN_SIGN.search(text) is not None and "\\begin{document}" not in text
     )
     if suffix in _LATEX_SUFFIXES:
-        latex.read(draft, text, folder, path)
+        latex.read(draft, text)
     elif not is_markdown and _LATEX_SIGN.search(text):
         # It may be prose with one \cite in it, where "95%" opens no comment.
-        latex.read(draft, re.sub(r"(?<=\d)%(?=.)", r"\\%", text), folder, path)
+        latex.read(draft, re.sub(r"(?<=\d)%(?=.)", r"\\%", text))
     else:
         markdown.read(draft, text, is_plain=not is_markdown)

@@ -3,41 +3,30 @@
 import os
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from explorer.errors import ExplorerError, SourceError
-from explorer.read.sources.source import path_to_text
+from explorer.errors import SourceError
 from explorer.text.decoding import best_reading
 from explorer.tools.cite.draft import MAX_FILE_BYTES, check_length
 
 
-class OutOfReachError(ExplorerError):
-    """The message continues a sentence that names the file."""
+def find_in(folder: Path | None, names: Iterable[str]) -> Path:
+    """The first of the names that is a regular file, with its links resolved.
 
-
-@dataclass(frozen=True)
-class Folder:
-    root: Path | None  # None for a draft that was given as text
-
-    def find(self, names: Iterable[str]) -> Path:
-        """The first of the names that is a regular file, with its links resolved."""
-        if self.root is None:
-            raise OutOfReachError("a draft given as text opens no file")
-        for name in names:
-            try:
-                path = Path(os.path.realpath(self.root / name))
-                if not path.is_relative_to(self.root):
-                    raise OutOfReachError("it lies outside the draft's folder")
-                if path.is_file():
-                    return path
-            except (OSError, ValueError):  # too long or too odd to be a file's name
-                continue
-        raise OutOfReachError("there is no such file")
-
-    def name_of(self, path: Path) -> str:
-        return path_to_text(path.relative_to(self.root or path.parent).as_posix())
+    An error's message continues a sentence that names the file.
+    """
+    if folder is None:
+        raise SourceError("a draft given as text opens no file")
+    for name in names:
+        with suppress(OSError, ValueError):  # too long or too odd to be a file's name
+            path = Path(os.path.realpath(folder / name))
+            if not path.is_relative_to(folder):
+                raise SourceError("it lies outside the draft's folder")
+            if path.is_file():
+                return path
+    raise SourceError("there is no such file")
 
 
 def bytes_of(path: Path, name: str) -> bytes:
@@ -53,12 +42,9 @@ def bytes_of(path: Path, name: str) -> bytes:
     return content
 
 
-def text_of(content: bytes, name: str) -> str:
-    return checked_text(best_reading(content), name)
-
-
-def checked_text(text: str | None, name: str) -> str:
+def text_of(content: bytes | str, name: str) -> str:
     """With one kind of line ending."""
+    text = content if isinstance(content, str) else best_reading(content)
     if text is None or "\0" in text:
         raise not_a_draft(name)
     check_length(len(text), name)

@@ -10,12 +10,6 @@ CITATION = re.compile(r"(?!(?:set|new|bibpunct)\w*|\w*(?:style|text)$)[A-Za-z]*[
 CROSS_REFERENCE = re.compile(r"(?:[cCvV]|eq|auto|page|name|sub)?ref")
 HEADING = re.compile(r"part|chapter|(?:sub){0,2}section|(?:sub)?paragraph")
 DEFINITION = re.compile(r"(?:new|renew|provide)command|DeclareRobustCommand|[gex]?def")
-INPUTS = ("input", "include", "subfile")
-IMPORTS = ("import", "subimport", "inputfrom", "includefrom")  # these take a folder first
-BIBLIOGRAPHIES = ("bibliography", "addbibresource", "addglobalbib")
-TITLES = ("title", "icmltitle")
-ASIDES = ("footnote", "footnotetext", "caption", "subcaption")  # read only for what they cite
-BREAKS = ("par", "item", "bibitem", "maketitle", "newpage", "clearpage")
 
 # Their text is no prose, though a citation in a caption or a table still counts.
 FLOAT = re.compile(
@@ -76,15 +70,13 @@ class Source:
     def __init__(self, text: str, start: Place) -> None:
         # A lone % stays on each emptied line, which would otherwise end its paragraph.
         self.text = _UNPRINTED.sub(lambda m: m["kept"] or "%" + "\n%" * m[0].count("\n"), text)
+        self._line_ends = [match.start() for match in re.finditer("\n", self.text)]
         self.position = 0
-        self._start = start
-
-    @property
-    def place(self) -> Place:
-        line, file, _ = self._start
-        return Place(line + bisect_left(self._line_ends, self.position), file)
+        self.place = self._start = start  # of the last token
 
     def token(self) -> re.Match[str] | None:
+        line, file, _ = self._start
+        self.place = Place(line + bisect_left(self._line_ends, self.position), file)
         return self._take(_TOKEN, self.position)
 
     def take(self, pattern: re.Pattern[str]) -> str | None:
@@ -96,6 +88,8 @@ class Source:
         return list(iter(lambda: self.take(_OPTION), None))
 
     def argument(self) -> str | None:
+        """The next group in braces. Options before it are passed over."""
+        self.options()
         start = self._next_argument()
         if (end := self._group_ends.get(start)) is None:
             return None
@@ -127,10 +121,6 @@ class Source:
     def _next_argument(self) -> int:
         space = _BEFORE_ARGUMENT.match(self.text, self.position)
         return space.end() if space else self.position
-
-    @cached_property
-    def _line_ends(self) -> list[int]:
-        return [match.start() for match in re.finditer("\n", self.text)]
 
     @cached_property
     def _group_ends(self) -> dict[int, int]:

@@ -135,7 +135,8 @@ def _read_settings(draft: Draft, front_matter: str) -> None:
         if name == "title":
             draft.title = " ".join(text.split())
         elif name == "bibliography":
-            draft.bibliographies += map(str, items)
+            names = (part.strip(" \"'") for item in items for part in str(item).split(","))
+            draft.bibliographies += filter(None, names)
         elif name == "nocite":
             with_citations(draft, f"[{text.strip().strip('[]')}]", Place(1))
             draft.cite(["*"] if "@*" in text else [], Place(1))

@@ -98,6 +98,8 @@ def test_untitled_abstracts_are_matched_by_their_export_or_their_coined_name(lib
         ("a.tex", r"\bibliography{other, lists/refs}"),
         ("a.tex", r"\addbibresource[label=x]{lists/refs.bib}"),
         ("a.md", "---\nbibliography: lists/refs.bib\n---"),
+        ("a.md", "---\nbibliography: other.bib, lists/refs.bib\n---"),
+        ("a.md", "---\nbibliography: 'other.bib', 'lists/refs.bib'\n---"),
         ("a.qmd", "---\nbibliography:\n  - other.bib\n  - 'lists/refs.bib'\n---"),
         ("a.md", "---\nbibliography: lists/refs.bib  # from Zotero\n---"),
         ("a.md", "---\nbibliography: [other.bib,\n  'lists/refs.bib']\n---"),
