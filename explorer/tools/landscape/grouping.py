@@ -2,13 +2,11 @@
 
 import warnings
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
-from sklearn.cluster import KMeans
-from sklearn.exceptions import ConvergenceWarning
 
-from explorer.tools.landscape.features import circle_means, nearest, principal_axes, sample_of
+from explorer.store.sampling import sample
 from explorer_index.arrays import Floats, Rows, normalised
 
 _MOST_TOPICS = 40
@@ -47,7 +45,10 @@ def of_equal_size(features: Floats, size: int) -> list[Rows]:
     return list(_divided(features, np.arange(len(features)), sizes))
 
 
-def k_means(points: Floats, count: int, restarts: int = _RESTARTS) -> KMeans:
+def k_means(points: Floats, count: int, restarts: int = _RESTARTS) -> Any:
+    from sklearn.cluster import KMeans
+    from sklearn.exceptions import ConvergenceWarning
+
     affordable = _RESTART_BUDGET // (len(points) * count)
     start = "k-means++" if affordable else "random"
     means = KMeans(count, init=start, n_init=max(1, min(restarts, affordable)), random_state=0)
@@ -57,6 +58,33 @@ def k_means(points: Floats, count: int, restarts: int = _RESTARTS) -> KMeans:
 
 def groups_of(labels: Rows) -> list[Rows]:
     return [np.flatnonzero(labels == label) for label in np.unique(labels)]
+
+
+def nearest(queries: Floats, among: Floats, count: int) -> tuple[Floats, Rows]:
+    """For each query, the cosines and positions of its nearest rows: `count`, or all there are."""
+    from faiss import METRIC_INNER_PRODUCT, knn
+
+    cosines, positions = knn(queries, among, min(count, len(among)), METRIC_INNER_PRODUCT)
+    return cosines, positions
+
+
+def circle_means(known: Floats, neighbours: Rows) -> Floats:
+    """For each row of `neighbours`, the mean of those rows of `known`."""
+    total = np.zeros((len(neighbours), known.shape[1]), dtype=np.float32)
+    for column in neighbours.T:  # all at once would take gigabytes
+        total += known[column] / neighbours.shape[1]
+    return total
+
+
+def principal_axes(centred: Floats, count: int) -> Floats:
+    """The directions in which the rows vary most, one a column, the chief first."""
+    axes: Floats = np.linalg.eigh(centred.T @ centred)[1][:, ::-1][:, :count]
+    return axes
+
+
+def sample_of(count: int, most: int) -> Rows:
+    """Up to `most` positions, ascending, and the same each time."""
+    return sample(np.arange(count), most)
 
 
 def _divided(features: Floats, members: Rows, sizes: Rows) -> Iterator[Rows]:
@@ -78,6 +106,8 @@ def _divided(features: Floats, members: Rows, sizes: Rows) -> Iterator[Rows]:
 
 def _seated(points: Floats, sizes: Rows) -> list[Rows]:
     """k-means in which each group has a fixed number of seats, filled by optimal assignment."""
+    from scipy.optimize import linear_sum_assignment
+
     centres = k_means(points, len(sizes), restarts=3).cluster_centers_
     group_of_seat = np.repeat(np.arange(len(sizes)), sizes)
     for _ in range(_SEATING_ROUNDS):

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from explorer.tools.landscape.grouping import groups_of, k_means
 from explorer.tools.landscape.partition import Partition
-from explorer.tools.landscape.survey import Survey
 from explorer.tools.landscape.topic_names import unshared_names
 from explorer_index.arrays import Floats, Rows
 from explorer_index.progress import Progress
@@ -33,9 +33,7 @@ def topic_labels(partition: Partition, points: Floats) -> Iterator[Label]:
             yield Label(name, *_heart(points[members]), 0, len(members), topic)
 
 
-def finer_labels(survey: Survey, partition: Partition, points: Floats) -> list[Label]:
-    from explorer.tools.landscape.grouping import groups_of, k_means
-
+def finer_labels(partition: Partition, points: Floats) -> list[Label]:
     labels: list[Label] = []
     areas = [partition.members(topic) for topic in partition.names]
     for level in range(1, _FINER_LEVELS + 1):
@@ -48,8 +46,8 @@ def finer_labels(survey: Survey, partition: Partition, points: Floats) -> list[L
         ]
         if not areas:
             break
-        index = survey.phrases
-        survey.snapshot.progress(Progress("Naming the map's regions"))
+        index = partition.survey.phrases
+        partition.survey.snapshot.progress(Progress("Naming the map's regions"))
         # A closer look should say something new. The map writes up to two of a topic's phrases.
         taken = [phrase for name in partition.names.values() for phrase in name.split(", ")[:2]]
         names = unshared_names(index, areas, taken + [label.text for label in labels], brief=True)

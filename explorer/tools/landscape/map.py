@@ -7,16 +7,10 @@ from typing import Any, BinaryIO
 from explorer.index.snapshot import Reader
 from explorer.paper import Paper
 from explorer.store.filters import rows_passing
-from explorer.tools.landscape.kept_layout import current_layout, points_of_part
+from explorer.tools.landscape.kept_layout import current_layout
 from explorer.tools.landscape.labels import Label, narrowed, topic_labels
-from explorer.tools.landscape.partition import (
-    NOT_SAVED,
-    Partition,
-    carried_over,
-    new_partition,
-    save_if_first,
-    saved_partition,
-)
+from explorer.tools.landscape.layout import Placed
+from explorer.tools.landscape.partition import NOT_SAVED, Partition, new_partition, saved_partition
 from explorer.tools.landscape.survey import Survey
 from explorer.tools.landscape.topics import Topics, describe
 from explorer_index.arrays import Floats
@@ -71,25 +65,24 @@ def paper_map(reader: Reader, where: Sequence[str]) -> Map:
                 "To see all of a smaller part, run: paper-explorer map --where CONDITION"
             )
         saved = saved_partition(whole)
-        partition = saved or save_if_first(whole, new_partition(whole))
+        partition = saved or new_partition(whole).save_if_first()
         if not partition.is_saved:
             notes.append(NOT_SAVED)
-        layout = current_layout(whole, partition, notes)
+        layout = current_layout(partition, notes)
         points = layout.points
         if part is not whole:
-            partition = (saved and saved_partition(part)) or carried_over(partition, whole, part)
-            points = points_of_part(part, whole, points)
-        return _drawn(part, partition, points, layout.labels, notes)
+            partition = (saved and saved_partition(part)) or partition.carried_to(part)
+            placed = Placed(whole.rows, whole.vectors, points)
+            points = placed.points_for(part.rows, part.vectors, snapshot.progress)
+        return _drawn(partition, points, layout.labels, notes)
 
 
-def _drawn(
-    survey: Survey, partition: Partition, points: Floats, finer: Sequence[Label], notes: list[str]
-) -> Map:
+def _drawn(partition: Partition, points: Floats, finer: Sequence[Label], notes: list[str]) -> Map:
     xs, ys = points.astype(float).round(5).T.tolist()
-    topics = partition.topic_at.tolist()
+    survey, topics = partition.survey, partition.topic_at.tolist()
     return Map(
         list(map(Point, survey.ids, xs, ys, topics)),
-        describe(survey, partition),
+        describe(partition),
         [*topic_labels(partition, points), *narrowed(finer, partition.topic_at, points)],
         notes,
         # The topics may be newer than the snapshot, or unsaved.

@@ -3,9 +3,10 @@
 import re
 from array import array
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import chain, groupby, islice, pairwise
+from typing import TypeVar
 
 import numpy as np
 
@@ -70,6 +71,7 @@ BREAKING_WORDS = STOP_WORDS.union(
     unlike unprecedented unveiling use used uses using usually utilize utilizes utilizing various
     versus vs well widely widespread without yield yields""".split()  # noqa: SIM905
 )
+_Known = TypeVar("_Known")
 
 
 class PhraseIndex:
@@ -82,12 +84,12 @@ class PhraseIndex:
         self.stress: list[Floats] = []  # and how much it makes of each
         leads = [self._lead_phrases(paper) for paper in papers]
         uses, endings = array("q"), array("q")
+        number_of = self._learn if len(papers) <= _MOST_READ_IN_FULL else self._numbers.get
         for done, (paper, lead) in enumerate(zip(papers, leads, strict=True)):
             if done % 1000 == 0:
                 progress(Progress("Reading the papers' phrases", done, len(papers)))
-            if len(papers) <= _MOST_READ_IN_FULL:
-                self._learn(_text(paper))
-            used, ending = self._read(_text(paper))
+            found = list(_uses(_text(paper), number_of))
+            used = [phrase for phrase, _, _ in found]
             if not paper.title:  # what stands in for a title counts as a use, as a title would
                 used += [phrase for phrase, bonus in lead.items() if bonus == _TITLE_STRESS]
             times = Counter(used)
@@ -95,7 +97,7 @@ class PhraseIndex:
             self.in_paper.append(np.fromiter(times, np.int64))
             self.stress.append(np.array(stress, np.float32))
             uses.extend(used)
-            endings.extend(ending)
+            endings.extend(p for p, _, end in found if end and end.lower() not in _ARTICLES)
         self.keys = list(self._numbers)
         self.papers_with = self._count(np.concatenate(self.in_paper))
         self.uses = self._count(uses)
@@ -106,7 +108,7 @@ class PhraseIndex:
 
     def numbers_in(self, names: Iterable[str]) -> set[int]:
         """The phrases of which these names are made."""
-        keys = (" ".join(map(_key, run)) for name in names for run in _runs(name))
+        keys = (" ".join(r) for name in names for _, r in groupby(map(_key, _tokens(name)), bool))
         return {self._numbers[key] for key in keys if key in self._numbers}
 
     def spelling(self, phrase: int, members: Sequence[int]) -> str:
@@ -115,58 +117,29 @@ class PhraseIndex:
         having = (member for member in members if phrase in self.in_paper[member])
         forms: defaultdict[tuple[str, ...], float] = defaultdict(float)
         for member in islice(having, 20):
-            for run in _runs(_text(self._papers[member])):
-                for found, start, end in _phrases(run):
-                    if found == key:
-                        # As a heading a term stands alone, and is plural if it can be.
-                        weight = (1 if end == len(run) else 0.1) * (
-                            2 if run[end - 1][-1] == "s" else 1
-                        )
-                        forms[tuple(map(self._in_usual_case, run[start:end]))] += weight
+            for _, written, end in _uses(_text(self._papers[member]), {key: phrase}.get):
+                # As a heading a term stands alone, and is plural if it can be.
+                weight = (1 if end else 0.1) * (2 if written[-1].endswith("s") else 1)
+                forms[tuple(map(self._in_usual_case, written))] += weight
         words = max(forms, key=forms.__getitem__, default=(key,))
         return ("" if is_cjk(key) else " ").join(words)
 
     def _lead_phrases(self, paper: Paper) -> dict[int, int]:
         """Those of the title; or else those of the opening, and the terms given an acronym."""
-        if paper.title:
-            return dict.fromkeys(self._learn(_title(paper)), _TITLE_STRESS)
-        opening = self._learn(paper.abstract[:_OPENING_CHARACTERS])
-        lead = dict.fromkeys(opening, _OPENING_STRESS)
-        defined = [stems for _, stems in definitions(_text(paper))]
-        for run in _runs(_text(paper)) if defined else ():
-            for key, _, end in _phrases(run):
-                if end == len(run) and list(filter(None, map(stem_of, key.split()))) in defined:
-                    lead[self._numbers.setdefault(key, len(self._numbers))] = _TITLE_STRESS
+        opening = _title(paper) or paper.abstract[:_OPENING_CHARACTERS]
+        stress = _TITLE_STRESS if paper.title else _OPENING_STRESS
+        lead = {phrase: stress for phrase, _, _ in _uses(opening, self._learn)}
+        if not paper.title and (defined := [stems for _, stems in definitions(_text(paper))]):
+            for key, _, end in _uses(_text(paper), str):
+                if end and list(filter(None, map(stem_of, key.split()))) in defined:
+                    lead[self._learn(key)] = _TITLE_STRESS
         return lead
 
     def _in_usual_case(self, word: str) -> str:
         return self._usual_case.get(word.lower()) or _without_capitals(word)
 
-    def _learn(self, text: str) -> list[int]:
-        """Every use of a phrase, with a number for each that is new."""
-        numbers = self._numbers
-        found = (key for run in _runs(text) for key, _, _ in _phrases(run))
-        return [numbers.setdefault(key, len(numbers)) for key in found]
-
-    def _read(self, text: str) -> tuple[list[int], list[int]]:
-        """Every use of a known phrase, and the uses that end a run.
-
-        Most of the time goes here, so it walks the tokens itself, without `_runs` and `_phrases`.
-        """
-        number_of, used, ending = self._numbers.get, [], []
-        tokens = [*_tokens(text), "."]
-        keys = list(map(_key, tokens))
-        for start, key in enumerate(keys):
-            end = start + 1
-            while key:
-                following = keys[end]
-                if (number := number_of(key)) is not None:
-                    used.append(number)
-                    if not following and tokens[end].lower() not in _ARTICLES:
-                        ending.append(number)
-                key = f"{key} {following}" if following and end - start < _MOST_WORDS else ""
-                end += 1
-        return used, ending
+    def _learn(self, phrase: str) -> int:
+        return self._numbers.setdefault(phrase, len(self._numbers))
 
     def _count(self, phrases: Sequence[int] | Rows) -> Rows:
         return np.bincount(np.asarray(phrases, dtype=np.int64), minlength=len(self._numbers))
@@ -186,19 +159,22 @@ def _tokens(text: str) -> list[str]:
     return (_ASCII_TOKEN if plain.isascii() else _TOKEN).findall(plain)
 
 
-def _runs(text: str) -> Iterator[list[str]]:
-    """The stretches between punctuation and linking words."""
-    stretches = groupby(_tokens(text), lambda token: bool(_key(token)))
-    return (list(run) for is_words, run in stretches if is_words)
-
-
-def _phrases(run: list[str]) -> Iterator[tuple[str, int, int]]:
-    keys = list(map(_key, run))
+def _uses(
+    text: str, look_up: Callable[[str], _Known | None]
+) -> Iterator[tuple[_Known, list[str], str]]:
+    """Each use of a phrase that is found: what was found, the words as written, and the token that
+    follows if it ends the run of words. Most of the time goes here.
+    """
+    tokens = [*_tokens(text), "."]
+    keys = list(map(_key, tokens))
     for start, key in enumerate(keys):
-        yield key, start, start + 1
-        for end in range(start + 1, min(start + _MOST_WORDS, len(keys))):
-            key = f"{key} {keys[end]}"
-            yield key, start, end + 1
+        end = start + 1
+        while key:
+            following = keys[end]
+            if (found := look_up(key)) is not None:
+                yield found, tokens[start:end], "" if following else tokens[end]
+            key = f"{key} {following}" if following and end - start < _MOST_WORDS else ""
+            end += 1
 
 
 @lru_cache(maxsize=200_000)

@@ -1,13 +1,11 @@
 """The map as a picture for a slide."""
 
-from __future__ import annotations
-
 import logging
 import re
 import textwrap
 import warnings
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, BinaryIO
+from typing import Any, BinaryIO
 
 import numpy as np
 from matplotlib import rc_context, style
@@ -19,16 +17,11 @@ from matplotlib.font_manager import fontManager
 from matplotlib.ft2font import FT2Font
 from matplotlib.text import Text
 from matplotlib.transforms import Bbox
-from numpy.typing import NDArray
 
 from explorer.text.wording import counted
 from explorer.tools.landscape.labels import Label
+from explorer.tools.landscape.map import Map
 from explorer.tools.landscape.topics import colour_of
-
-if TYPE_CHECKING:
-    from explorer.tools.landscape.map import Map, Point
-
-_Array = NDArray[np.float64]
 
 _INCHES = (13.333, 7.5)  # a 16:9 slide
 _DOTS_AN_INCH = 192
@@ -54,7 +47,9 @@ logging.getLogger("matplotlib.font_manager").setLevel(logging.ERROR)
 
 
 def write_picture(paper_map: Map, form: str, stream: BinaryIO) -> list[str]:
-    labels = _labels_to_write(paper_map)
+    deepest = sum(len(paper_map.topics) <= most for most in _FEW_TOPICS)
+    labels = [label for label in paper_map.labels if label.level <= deepest]
+    labels = sorted(labels, key=lambda label: (label.level, -label.size))[:_MOST_LABELS]
     titles = [p.label for p in paper_map.papers] if len(paper_map.points) <= _FEW_POINTS else []
     written = "".join([*titles, *(label.text for label in labels)])
     fonts, unshown = _fonts_for(_NOT_IN_XML.sub(" ", written))
@@ -107,15 +102,16 @@ def draw(paper_map: Map, labels: Sequence[Label]) -> Figure:
         caption += f", {outside:,} of them outside this view"
     figure.text(0.015, 0.02, f"{caption}. Papers that are alike lie close together.", color="#666")
     dots = axes.transData.transform(places)
-    room = Room(axes.bbox, dots)
+    room = _Room(axes, dots)
     if count <= _FEW_POINTS:
-        for dot in dots:
-            room.reserve(Bbox([dot, dot]).padded(area**0.5 / 2 * _DOTS_A_POINT))
+        room.taken += [Bbox([dot, dot]).padded(area**0.5 / 2 * _DOTS_A_POINT) for dot in dots]
         for point, paper in zip(points, paper_map.papers, strict=True):
-            _name_point(axes, point, paper.label, room)
+            name = _NOT_IN_XML.sub(" ", paper.label)
+            if lines := textwrap.fill(name, _LINE_LENGTH, max_lines=2, placeholder="…"):
+                room.settle(axes.text(point.x, point.y, lines, size=7.5, color="#555"), papers=1)
     font_size = float(np.interp(len(labels), (6, 24, 40), (14, 10.5, 9)))
     for label in labels:
-        _write_label(axes, label, font_size, room, is_crowded=len(labels) > _CROWD)
+        room.settle(_written(axes, label, font_size, len(labels) > _CROWD), label.size)
     return figure
 
 
@@ -135,28 +131,13 @@ def _frame(axes: Axes, places: np.ndarray) -> int:
     return int(((places < low) | (places > high)).any(axis=1).sum())
 
 
-def _labels_to_write(paper_map: Map) -> list[Label]:
-    deepest = sum(len(paper_map.topics) <= most for most in _FEW_TOPICS)
-    labels = (label for label in paper_map.labels if label.level <= deepest)
-    return sorted(labels, key=lambda label: (label.level, -label.size))[:_MOST_LABELS]
-
-
-def _name_point(axes: Axes, point: Point, name: str, room: Room) -> None:
-    if lines := textwrap.fill(
-        _NOT_IN_XML.sub(" ", name), _LINE_LENGTH, max_lines=2, placeholder="…"
-    ):
-        _settle(axes, axes.text(point.x, point.y, lines, size=7.5, color="#555"), room, papers=1)
-
-
-def _write_label(
-    axes: Axes, label: Label, font_size: float, room: Room, *, is_crowded: bool
-) -> None:
+def _written(axes: Axes, label: Label, font_size: float, is_crowded: bool) -> Text:
     colour, is_topic = np.array(to_rgb(colour_of(label.topic))), label.level == 0
     # No more than two phrases, since a slide is read from afar.
     phrases = _NOT_IN_XML.sub(" ", label.text).split(", ")[:2]
     if is_crowded and " " in phrases[0]:
         del phrases[1:]
-    text = axes.text(
+    return axes.text(
         label.x,
         label.y,
         ",\n".join(textwrap.fill(phrase, _LINE_LENGTH) for phrase in phrases),
@@ -166,25 +147,6 @@ def _write_label(
         bbox={"boxstyle": "round,pad=0.25", "fc": "#ffffffe0", "ec": tuple(colour), "lw": 0.8},
         gid=f"topic-{label.topic}" if is_topic else None,
     )
-    _settle(axes, text, room, label.size)
-
-
-def _settle(axes: Axes, text: Text, room: Room, papers: int) -> None:
-    """Move a text to where there is room, with a line back if that is far from its papers."""
-    text.set(ha="center", va="center")
-    box = text.get_window_extent().padded(0.25 * float(text.get_fontsize()) * _DOTS_A_POINT + _GAP)
-    if (shift := room.claim(box, papers)) is None:
-        text.remove()
-        return
-    start = text.get_position()
-    own = axes.transData.transform(start)
-    x, y = axes.transData.inverted().transform(own + shift)
-    text.set_position((x, y))
-    moved = box.translated(*shift)
-    # Among a few named points a line would cross their names, and the colour says enough.
-    if papers > _FEW_POINTS and not moved.padded(_NEAR).contains(*own):
-        end = axes.transData.inverted().transform(np.clip(own, moved.p0 + _GAP, moved.p1 - _GAP))
-        axes.plot(*zip(start, end, strict=True), color=text.get_color(), linewidth=0.8)
 
 
 def _fonts_for(text: str) -> tuple[list[str], str]:
@@ -209,35 +171,41 @@ def _fonts_for(text: str) -> tuple[list[str], str]:
     return fonts, "".join(sorted(missing))
 
 
-class Room:
+class _Room:
     """A picture's area in dots. Labels go near their papers, off each other, hiding few points."""
 
-    def __init__(self, area: Bbox, points: _Array) -> None:
-        self._area = area
-        self._taken: list[_Array] = []
-        edges = [np.arange(0, end + 2 * _CELL, _CELL) for end in area.p1]
-        counts = np.histogram2d(points[:, 0], points[:, 1], bins=edges)[0]
-        self._points_below = np.pad(counts.cumsum(axis=0).cumsum(axis=1), (1, 0))
+    def __init__(self, axes: Axes, dots: np.ndarray) -> None:
+        self._axes = axes
+        self.taken: list[Bbox] = []
+        edges = [np.arange(0, end + 2 * _CELL, _CELL) for end in axes.bbox.p1]
+        counts = np.histogram2d(dots[:, 0], dots[:, 1], bins=edges)[0]
+        self._dots_below = np.pad(counts.cumsum(axis=0).cumsum(axis=1), (1, 0))
 
-    def reserve(self, box: Bbox) -> None:
-        self._taken.append(box.get_points())
+    def settle(self, text: Text, papers: int) -> None:
+        """Move a text to where there is room, with a line back if that is far from its papers."""
+        text.set(ha="center", va="center")
+        padding = 0.25 * float(text.get_fontsize()) * _DOTS_A_POINT + _GAP
+        box = text.get_window_extent().padded(padding)
+        if (shift := self._best_shift(box, papers)) is None:
+            text.remove()
+            return
+        self.taken.append(moved := box.translated(*shift))
+        to_dots, start = self._axes.transData, text.get_position()
+        own = to_dots.transform(start)
+        text.set_position(tuple(to_dots.inverted().transform(own + shift)))
+        # Among a few named points a line would cross their names, and the colour says enough.
+        if papers > _FEW_POINTS and not moved.padded(_NEAR).contains(*own):
+            end = to_dots.inverted().transform(np.clip(own, moved.p0 + _GAP, moved.p1 - _GAP))
+            self._axes.plot(*zip(start, end, strict=True), color=text.get_color(), linewidth=0.8)
 
-    def claim(self, box: Bbox, papers: int) -> _Array | None:
-        """How far to move a label's box, or None if there is no room within reach."""
-        boxes = box.get_points() + _SHIFTS[:, None]
-        is_free = ((boxes[:, 0] >= self._area.p0) & (boxes[:, 1] <= self._area.p1)).all(axis=1)
-        for low, high in self._taken:
-            is_free &= ((boxes[:, 1] <= low) | (boxes[:, 0] >= high)).any(axis=1)
-        if not is_free.any():
-            return None
-        boxes, shifts = boxes[is_free], _SHIFTS[is_free]
-        best = (self._hidden(boxes) / papers + (shifts**2).sum(axis=1) / _FAIR_MOVE**2).argmin()
-        self._taken.append(boxes[best])
-        return np.array(shifts[best], dtype=float)
-
-    def _hidden(self, boxes: _Array) -> _Array:
-        (left, bottom), (right, top) = (boxes / _CELL).round().astype(int).transpose(1, 2, 0)
-        below = self._points_below
-        hidden: _Array = below[right, top] - below[left, top] - below[right, bottom]
-        hidden += below[left, bottom]
-        return hidden
+    def _best_shift(self, box: Bbox, papers: int) -> np.ndarray | None:
+        """None if there is no room within reach."""
+        lows, highs, area = box.p0 + _SHIFTS, box.p1 + _SHIFTS, self._axes.bbox
+        is_free = ((lows >= area.p0) & (highs <= area.p1)).all(axis=1)
+        for other in self.taken:
+            is_free &= ((highs <= other.p0) | (lows >= other.p1)).any(axis=1)
+        cells = (np.hstack([lows, highs])[is_free] / _CELL).round().astype(int)
+        (left, bottom, right, top), below, shifts = cells.T, self._dots_below, _SHIFTS[is_free]
+        hidden = below[right, top] - below[left, top] - below[right, bottom] + below[left, bottom]
+        costs = hidden / papers + (shifts**2).sum(axis=1) / _FAIR_MOVE**2
+        return shifts[costs.argmin()] if len(shifts) else None

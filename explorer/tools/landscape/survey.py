@@ -1,6 +1,6 @@
 """The embedded papers that a grouping or a layout is about. Each view is made on first use."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -9,10 +9,17 @@ from explorer.index.snapshot import Snapshot
 from explorer.paper import Paper
 from explorer.store import sampling
 from explorer.store.papers import ids_as_added, papers_as_added
+from explorer.text.terms import terms_of
 from explorer.text.wording import EMPTY_LIBRARY, counted
+from explorer.tools.landscape.grouping import sample_of
 from explorer.tools.landscape.phrases import PhraseIndex
-from explorer_index.arrays import Floats, Rows
+from explorer_index.arrays import Floats, Rows, normalised
 from explorer_index.progress import Progress
+
+_WORD_DIMENSIONS = 100
+_WORD_SHARE = 0.4
+_FULL_WEIGHT_FROM = 500  # among fewer papers, shared words are more often chance
+_MOST_FITTED = 10_000
 
 
 class Survey:
@@ -62,11 +69,51 @@ class Survey:
 
     @cached_property
     def features(self) -> Floats:
-        from explorer.tools.landscape.features import joint_features
+        """What papers are grouped and laid out by: their vectors, joined with their words.
 
+        The model blurs rare terms of art, which are often what tells two subjects apart.
+        """
         self.snapshot.progress(Progress("Weighing the papers' words"))
-        return joint_features(self.vectors, self.papers)
+        meaning = _centred(self.vectors)
+        if (words := _word_features(self.papers)) is None:
+            return meaning
+        share = _WORD_SHARE * min(1, len(self) / _FULL_WEIGHT_FROM)
+        return normalised(np.hstack([meaning * (1 - share) ** 0.5, _centred(words) * share**0.5]))
 
     @cached_property
     def phrases(self) -> PhraseIndex:
         return PhraseIndex(self.papers, self.snapshot.progress)
+
+
+def _word_features(papers: Sequence[Paper]) -> Floats | None:
+    """Latent semantic analysis of stems and their pairs. None if too few words are shared."""
+    from sklearn.decomposition import TruncatedSVD
+    from sklearn.feature_extraction.text import TfidfVectorizer
+
+    weigher = TfidfVectorizer(
+        analyzer=_terms, min_df=3, max_df=0.5, sublinear_tf=True, dtype=np.float32
+    )
+    try:
+        weights = weigher.fit_transform(papers[i] for i in sample_of(len(papers), _MOST_FITTED))
+    except ValueError:  # no term is both shared and telling
+        return None
+    if (dimensions := min(_WORD_DIMENSIONS, min(weights.shape) - 1)) < 2:
+        return None
+    with np.errstate(invalid="ignore"):
+        axes = TruncatedSVD(dimensions, random_state=0).fit(weights)
+    if len(papers) > _MOST_FITTED:
+        known = weigher.vocabulary_.__contains__  # it passes over unknown terms slowly
+        weigher.set_params(analyzer=lambda paper: filter(known, _terms(paper)))
+        weights = weigher.transform(papers)
+    words: Floats = axes.transform(weights)
+    return words
+
+
+def _terms(paper: Paper) -> list[str]:
+    terms = terms_of(f"{paper.title}. {paper.title}. {paper.abstract}")
+    return terms.stems + terms.pairs
+
+
+def _centred(rows: Floats) -> Floats:
+    """What all the papers share says nothing about any of them."""
+    return normalised(rows - rows.mean(axis=0))

@@ -1,8 +1,9 @@
 """`topics`: the library's subjects, with their sizes, typical papers and trends."""
 
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -11,20 +12,17 @@ from explorer.index.snapshot import Reader
 from explorer.store import topics as stored
 from explorer.store.filters import rows_passing
 from explorer.store.papers import papers_at
+from explorer.store.value_counts import years_at
 from explorer.text.wording import counted
-from explorer.tools.landscape.partition import (
-    NOT_SAVED,
-    Partition,
-    new_partition,
-    save,
-    save_if_first,
-    saved_partition,
-)
+from explorer.tools.landscape.partition import NOT_SAVED, Partition, new_partition, saved_partition
 from explorer.tools.landscape.survey import Survey
-from explorer.tools.landscape.trends import Periods, Trend
+from explorer_index.arrays import Rows
 
 _TYPICAL = 3
 _WHOLE_UP_TO = 12
+_RECENT_SHARE = 0.25
+_LEAST_RATIO = 1.25
+_LEAST_DEVIATIONS = 2  # of a two-proportion test, so that a few papers make no trend
 _FIRST_SAVED = "Saved as the library's topics; --save replaces them."
 # After ten plain hues, each is the farthest in Oklab from all before it, among the colours of
 # middling lightness, which stand out from both white and near-black.
@@ -39,6 +37,16 @@ _COLOURS = """
 def colour_of(topic_id: int) -> str:
     """A colour as "#rrggbb". They repeat after 40 topics."""
     return _COLOURS[(topic_id - 1) % len(_COLOURS)]
+
+
+@dataclass(frozen=True)
+class Trend:
+    """A topic's share of the latest papers, against its share of the rest."""
+
+    direction: Literal["growing", "shrinking", "steady"]
+    since: int  # the first of the recent years
+    share_before: float
+    share_since: float
 
 
 @dataclass(frozen=True)
@@ -93,12 +101,12 @@ def topics(
             )
         saved = None if where else saved_partition(survey)
         if saved and not (limit or size or is_saving):
-            return _listed(survey, saved, notes + _outgrown(survey))
+            return _listed(saved, notes + _outgrown(survey))
         partition = new_partition(survey, limit, size)
         if limit and (made := len(partition.names)) < limit:
             notes.append(f"These papers make only {counted(made, 'topic')}.")
         if is_saving:
-            partition = save(survey, partition)
+            partition = partition.save()
             rest = " The papers that do not pass the filter joined their nearest." if where else ""
             notes.append(f"Saved as the library's topics.{rest}")
         elif saved and saved.is_same_as(partition):
@@ -106,28 +114,59 @@ def topics(
         elif saved or where or size:
             notes.append("Not saved: to use these topics in --where and the map, add --save.")
         else:
-            partition = save_if_first(survey, partition)
+            partition = partition.save_if_first()
             notes.append(_FIRST_SAVED if partition.is_saved else NOT_SAVED)
-        return _listed(survey, partition, notes, names_all=size is not None)
+        return _listed(partition, notes, names_all=size is not None)
 
 
-def describe(survey: Survey, partition: Partition) -> Topics:
-    found, periods = Topics(saved=partition.is_saved), Periods(survey)
-    for topic, size in partition.sizes(survey).items():
+def describe(partition: Partition) -> Topics:
+    survey, found, trends = partition.survey, Topics(saved=partition.is_saved), _trends(partition)
+    for topic, size in partition.sizes().items():
         members = partition.members(topic)
         vectors = survey.vectors[members]
         members = members[np.argsort(-(vectors @ vectors.sum(axis=0)), kind="stable")]
         ids = [survey.ids[member] for member in members]
-        found.append(Topic(topic, partition.names[topic], size, ids, periods.trend(members)))
+        found.append(Topic(topic, partition.names[topic], size, ids, trends.get(topic)))
     return found
 
 
-def _listed(
-    survey: Survey, partition: Partition, notes: list[str], *, names_all: bool = False
-) -> Topics:
+def _trends(partition: Partition) -> dict[int, Trend]:
+    """Of the topics with dated papers. The recent years are the fewest that hold a quarter."""
+    year_of = years_at(partition.survey.snapshot.db, partition.survey.rows)
+    years = np.array([year_of.get(row) for row in partition.survey.rows.tolist()], dtype=float)
+    dated = np.sort(years[~np.isnan(years)])
+    if not len(later := dated[dated > dated[:1].sum()]):
+        return {}
+    start = int(max(dated[-math.ceil(len(dated) * _RECENT_SHARE)], later[0]))
+    periods = np.array([years < start, years >= start])
+    return {
+        topic: _trend(start, counts, periods.sum(axis=1))
+        for topic in partition.names
+        if (counts := periods[:, partition.members(topic)].sum(axis=1)).any()
+    }
+
+
+def _trend(start: int, counts: Rows, totals: Rows) -> Trend:
+    before, since = (counts / totals).tolist()
+    overall = counts.sum() / totals.sum()
+    deviation = math.sqrt(overall * (1 - overall) * (1 / totals).sum())
+    is_clear = abs(since - before) > _LEAST_DEVIATIONS * deviation
+    if not is_clear or max(before, since) < _LEAST_RATIO * min(before, since):
+        return Trend("steady", start, before, since)
+    return Trend("growing" if since > before else "shrinking", start, before, since)
+
+
+def _listed(partition: Partition, notes: list[str], *, names_all: bool = False) -> Topics:
     """With `names_all`, a table names every paper, as a programme must."""
-    found = describe(survey, partition)
-    found.notes = notes + _sampled(survey, partition)
+    survey, found = partition.survey, describe(partition)
+    found.notes = notes
+    if survey.is_sample:
+        is_counted = partition.is_saved and not survey.is_filtered
+        notes.append(
+            f"The topics' papers and trends come from a fixed sample of {len(survey):,} of the "
+            f"{survey.population:,} papers. "
+            + ("Sizes and --where topic= count them all." if is_counted else "Sizes are estimates.")
+        )
     row_of = dict(zip(survey.ids, survey.rows.tolist(), strict=True))
     named = [
         row_of[paper]
@@ -144,15 +183,4 @@ def _outgrown(survey: Survey) -> list[str]:
     return [
         f"These topics were made when the library had {counted(then, 'paper')}. "
         "To make them afresh, run: paper-explorer topics --save"
-    ]
-
-
-def _sampled(survey: Survey, partition: Partition) -> list[str]:
-    if not survey.is_sample:
-        return []
-    is_counted = partition.is_saved and not survey.is_filtered
-    return [
-        f"The topics' papers and trends come from a fixed sample of {len(survey):,} of the "
-        f"{survey.population:,} papers. "
-        + ("Sizes and --where topic= count them all." if is_counted else "Sizes are estimates.")
     ]

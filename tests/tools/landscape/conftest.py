@@ -1,3 +1,5 @@
+from importlib import import_module
+
 import pytest
 from threadpoolctl import threadpool_limits
 
@@ -7,8 +9,8 @@ from tests.tools.landscape.subjects import papers
 @pytest.fixture(autouse=True, scope="package")
 def _one_thread():
     """On so few papers, threads only spin."""
-    import explorer.tools.landscape.grouping  # noqa: F401 - the limit reaches only what is loaded
-
+    for name in ("faiss", "sklearn.cluster"):  # the limit reaches only what is loaded
+        import_module(name)
     with threadpool_limits(1):
         yield
 

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from explorer import ExplorerError
-from explorer.tools.landscape import features, grouping
+from explorer.tools.landscape import grouping, survey
 from explorer_index.arrays import normalised
 from tests.tools.landscape.subjects import SUBJECTS, paper, papers, subjects_in
 
@@ -81,7 +81,7 @@ def test_equal_groups_seat_everyone_once(count, size):
 
 def test_a_large_library_is_fitted_on_a_sample_and_all_is_grouped(library, monkeypatch):
     monkeypatch.setattr(grouping, "_MOST_FITTED", 40)
-    monkeypatch.setattr(features, "_MOST_FITTED", 40)
+    monkeypatch.setattr(survey, "_MOST_FITTED", 40)
     library.add(papers(25))
     found = library.topics(limit=3)
     assert [(topic.size, len(subjects_in(topic.papers))) for topic in found] == [(25, 1)] * 3
