@@ -113,30 +113,24 @@ def serve(library: Library) -> None:
 
 
 def _tool(method: Callable[..., Json]) -> Tool:
-    tool = Tool.from_function(
-        _answering(method),
-        description=" ".join((method.__doc__ or "").split()),
-        annotations=_READ_ONLY,
-        structured_output=False,
-    )
-    # The SDK ignores an unknown argument, and a filter under a wrong name must not pass unseen.
-    tool.fn_metadata.arg_model.model_config["extra"] = "forbid"
-    tool.fn_metadata.arg_model.model_rebuild(force=True)
-    return tool
-
-
-def _answering(tool: Callable[..., Json]) -> Callable[..., CallToolResult]:
-    @wraps(tool)
+    @wraps(method)
     def answer(**arguments: object) -> CallToolResult:
         try:
-            found = _compact(tool(**arguments))
+            found = _compact(method(**arguments))
         except ExplorerError as error:
             raise ToolError(_compact(str(error), "error")) from error
         # The SDK's own text form is indented, which costs a third more.
         text = json.dumps(found, ensure_ascii=False, separators=(",", ":"))
         return CallToolResult(content=[TextContent(text=text)], structured_content=found)
 
-    return answer
+    about = " ".join((method.__doc__ or "").split())
+    tool = Tool.from_function(
+        answer, description=about, annotations=_READ_ONLY, structured_output=False
+    )
+    # The SDK ignores an unknown argument, and a filter under a wrong name must not pass unseen.
+    tool.fn_metadata.arg_model.model_config["extra"] = "forbid"
+    tool.fn_metadata.arg_model.model_rebuild(force=True)
+    return tool
 
 
 def _listed(results: Results, asked_for: int) -> Json:

@@ -42,7 +42,6 @@ def add(
     A source is a file, a folder, - for standard input, an arXiv id, a DOI, arxiv:QUERY, a
     conference or zotero. Adding one again embeds only what changed, and never removes.
 
-    \b
     Examples:
       paper-explorer add abstracts.txt refs.bib pdfs/
       paper-explorer add iclr-2025
@@ -79,7 +78,6 @@ def sync(
 
     A source that is missing, empty or broken never causes a removal.
 
-    \b
     Examples:
       paper-explorer sync --dry-run
       paper-explorer sync --yes
@@ -102,7 +100,6 @@ def remove(
 
     A removed paper stays out when its source is read again, until add --restore.
 
-    \b
     Examples:
       paper-explorer remove UniDetox
       paper-explorer remove --where 'year<2015'
@@ -126,7 +123,6 @@ def rebuild(
 
     The source files are not needed. While a new model embeds, the old index answers.
 
-    \b
     Examples:
       paper-explorer rebuild
       paper-explorer rebuild --model multilingual
@@ -149,7 +145,6 @@ def duplicates(
     It finds a preprint and its published version, and one record exported by two databases.
     A merge keeps every record and every id.
 
-    \b
     Examples:
       paper-explorer duplicates
       paper-explorer duplicates --merge --where 'year>=2020'

@@ -39,7 +39,6 @@ def cite(
     DRAFT is LaTeX, Markdown, plain text, Word or PDF, or - for text on standard input. It is
     neither changed nor stored. Formats other than table and json hold only the missing papers.
 
-    \b
     Examples:
       paper-explorer cite paper.tex
       paper-explorer cite chapter.md --bib refs.bib --where 'year>=2024'

@@ -34,7 +34,6 @@ def topics(
     The library's topics are saved on first use. They are the field "topic" in --where, in exports
     and on the map, and new papers join the nearest.
 
-    \b
     Examples:
       paper-explorer topics
       paper-explorer topics --where topic=3
@@ -63,7 +62,6 @@ def draw_map(
     Papers that are alike lie close together. The .html is one file that works offline, and holds
     only titles, authors and links unless --fields says otherwise.
 
-    \b
     Examples:
       paper-explorer map
       paper-explorer map -o slide.png --where year=2025

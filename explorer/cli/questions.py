@@ -52,7 +52,6 @@ def search(
     In a typed query, "a phrase" must occur and -word must not. A query of - is read from standard
     input.
 
-    \b
     Examples:
       paper-explorer search "how to tell if an image is AI generated"
       paper-explorer search '"reward model" -robotics' --where year=2025
@@ -89,7 +88,6 @@ def related(
 
     A PAPER is an id, a DOI, an arXiv id, a link, a title, a piece of a title or a coined name.
 
-    \b
     Examples:
       paper-explorer related UniDetox
       paper-explorer related UniDetox Mask-DPO --not BirdSet
@@ -122,7 +120,6 @@ def related(
 def show(run: Session, paper: options.PaperName, limit: options.Limit = 5) -> None:
     """Show one paper in full, with its nearest neighbours.
 
-    \b
     Examples:
       paper-explorer show UniDetox
       paper-explorer show eLLBILFRsA --format bibtex
@@ -134,7 +131,6 @@ def show(run: Session, paper: options.PaperName, limit: options.Limit = 5) -> No
 def compare(run: Session, first: options.PaperName, second: options.PaperName) -> None:
     """Show what two papers share, and what sets each apart.
 
-    \b
     Example:
       paper-explorer compare UniDetox Mask-DPO
     """
@@ -149,7 +145,6 @@ def list_papers(
 ) -> None:
     """List or export papers, in the order added.
 
-    \b
     Examples:
       paper-explorer list --where decision=oral
       paper-explorer list -o library.bib
@@ -163,7 +158,6 @@ def list_papers(
 def info(run: Session) -> None:
     """Show counts, model, sources, fields and health.
 
-    \b
     Example:
       paper-explorer info --library ~/thesis-papers
     """
@@ -185,7 +179,6 @@ def evaluate(
 
     With no files, titles are held out of their papers and used as queries.
 
-    \b
     Examples:
       paper-explorer evaluate
       paper-explorer evaluate --queries queries.jsonl --qrels qrels.tsv

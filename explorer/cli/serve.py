@@ -24,7 +24,6 @@ def serve(
     Only this machine can reach it, and only with the token in the address that is printed. Scripts
     send the header "Authorization: Bearer TOKEN". To choose the token, set PAPER_EXPLORER_TOKEN.
 
-    \b
     Examples:
       paper-explorer serve
       paper-explorer serve --port 9000 --no-browser
@@ -53,11 +52,9 @@ def mcp(run: Session) -> None:
     It speaks the Model Context Protocol over standard input and output, so the assistant starts
     it. The tools are search, related, show, compare and info.
 
-    \b
     Example:
       paper-explorer mcp --library ~/papers
 
-    \b
     In the assistant's settings:
       {"mcpServers": {"papers": {"command": "paper-explorer", "args": ["mcp"]}}}
     """

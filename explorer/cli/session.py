@@ -2,11 +2,12 @@
 
 import json
 import os
+import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import fields as fields_of
-from inspect import Parameter, Signature, signature
+from inspect import Parameter, Signature, cleandoc, signature
 from typing import Any, TextIO, TypeVar
 
 import typer
@@ -23,6 +24,8 @@ from explorer.tools.listing import PaperStream
 
 _Answer = TypeVar("_Answer", bound=Answer)
 _Command = Callable[..., None]
+# A paragraph with indented lines. After a \b, the help leaves it as it is written.
+_BEFORE_EXAMPLES = re.compile(r"\n\n(?=.*\n  )")
 
 
 class Session:
@@ -134,7 +137,8 @@ def command(output_options: Mapping[str, object]) -> Callable[[_Command], _Comma
         # Typer reads a command's options from these, and its help from the docstring.
         vars(run)["__signature__"] = Signature([context, *own, *added])
         run.__annotations__ = {one.name: one.annotation for one in (context, *own, *added)}
-        run.__name__, run.__doc__ = function.__name__, function.__doc__
+        run.__name__ = function.__name__
+        run.__doc__ = _BEFORE_EXAMPLES.sub("\n\n\b\n", cleandoc(function.__doc__ or ""))
         return run
 
     return decorate

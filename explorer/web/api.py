@@ -1,18 +1,17 @@
 """What each route answers."""
 
 import io
-from collections.abc import Sequence
-from typing import cast
+from collections.abc import Iterable, Sequence
 
 from starlette.responses import Response
 
 from explorer.errors import UsageError
 from explorer.export import encoding_and_newline, write_rows
-from explorer.export.rows import Rows
+from explorer.export.bylines import MOST_AUTHORS, has_model_summary, link_of, names_of, published_in
+from explorer.export.rows import Rows, text_of
 from explorer.library import Library
 from explorer.paper import Paper
-from explorer.search.choices import Mode
-from explorer.web import cards
+from explorer.results import Hit
 from explorer.web.protocol import (
     MOST_DRAFT_CHARACTERS,
     MOST_EXAMPLES,
@@ -24,19 +23,19 @@ from explorer.web.protocol import (
 from explorer.web.rich_text import rich
 
 _NEIGHBOURS = 6
+_OPENING_CHARACTERS = 400
 _EXPORT_FORMATS = ("bibtex", "ris", "csv")
 _NO_BIBLIOGRAPHY = (
     "The page reads no .bib file, so papers cited by key may be shown as not cited. "
     "To have it read, run: paper-explorer cite FILE"
 )
 
-
 # Public: each gives the object that its command gives with `--json`
 
 
 def search(library: Library, asked: Asked) -> object:
     query = asked.text("q")
-    found = library.search(query, limit=asked.limit(), where=asked.where(), mode=_mode(asked))
+    found = library.search(query, limit=asked.limit(), where=asked.where(), mode=asked.mode())
     return found.to_dict()
 
 
@@ -46,7 +45,7 @@ def related(library: Library, asked: Asked) -> object:
         unlike=asked.texts("not", MOST_EXAMPLES),
         limit=asked.limit(),
         where=asked.where(),
-        mode=_mode(asked),
+        mode=asked.mode(),
     )
     return found.to_dict()
 
@@ -64,16 +63,16 @@ def listing(library: Library, asked: Asked) -> object:
     like, unlike = (asked.texts(name, MOST_EXAMPLES) for name in ("like", "unlike"))
     if not (query or like):
         papers = library.papers(where=where, limit=limit)
-        return {"cards": list(map(cards.card, papers)), "notes": _told(papers.notes, asked)}
+        return {"cards": list(map(_card, papers)), "notes": _told(papers.notes, asked)}
     if like:  # liked papers take the query's place
         hits = library.related(*like, unlike=unlike, limit=limit, where=where)
     else:
         hits = library.search(query, unlike=unlike, limit=limit, where=where)
     return {
-        "cards": list(map(cards.hit_card, hits)),
+        "cards": list(map(_hit_card, hits)),
         "notes": _told(hits.notes, asked),
         "nothingClose": hits.nothing_close,
-        "examples": list(map(cards.card, _papers(library, like + unlike))),
+        "examples": list(map(_card, _papers(library, like + unlike))),
     }
 
 
@@ -88,9 +87,17 @@ def facets(library: Library, asked: Asked) -> object:
 
 def paper(library: Library, asked: Asked) -> object:
     shown = library.show(asked.text("paper"), limit=_NEIGHBOURS)
+    found = shown.paper
+    facts = {"id": found.id, "aliases": found.aliases, "doi": found.doi} | found.fields
+    in_full = {
+        "authors": names_of(found),
+        "text": rich(found.abstract),
+        "link": link_of(found),
+        "facts": [[name, text] for name, value in facts.items() if (text := text_of(value))],
+    }
     return {
-        "paper": cards.full_card(shown.paper),
-        "neighbours": list(map(cards.hit_card, shown.related)),
+        "paper": _card(found) | in_full,
+        "neighbours": list(map(_hit_card, shown.related)),
         "notes": shown.notes,
     }
 
@@ -102,7 +109,7 @@ def why_related(library: Library, asked: Asked) -> object:
 
 
 def picked(library: Library, asked: Asked) -> object:
-    return {"cards": list(map(cards.card, _papers(library, asked.texts("ids", MOST_PAPERS))))}
+    return {"cards": list(map(_card, _papers(library, asked.texts("ids", MOST_PAPERS))))}
 
 
 def export(library: Library, asked: Asked) -> Response:
@@ -124,13 +131,38 @@ def cite(library: Library, asked: Asked) -> object:
             f"{MOST_DRAFT_CHARACTERS:,}. Paste a part, or run: paper-explorer cite FILE"
         )
     report = library.cite(text=draft, where=_conditions(asked))
+    passages = [
+        {
+            "text": rich(passage.text),
+            "line": passage.line,
+            "cards": [_hit_card(hit) | {"cited": hit.cited} for hit in passage.results],
+        }
+        for passage in report.passages
+    ]
+    missing = [
+        _hit_card(hit) | {"lines": sorted({passage.line for passage in hit.passages})}
+        for hit in report.missing
+    ]
     # The page has no --bib to follow such advice with.
     notes = dict.fromkeys(_NO_BIBLIOGRAPHY if "--bib" in note else note for note in report.notes)
-    return cards.draft_report(report) | {"notes": _told(list(notes), asked)}
+    return {"passages": passages, "missing": missing, "notes": _told(notes, asked)}
 
 
-def _mode(asked: Asked) -> Mode:
-    return cast(Mode, asked.text("mode", "hybrid"))  # the library refuses any other
+def _card(paper: Paper) -> dict[str, object]:
+    return {
+        "id": paper.id,
+        "label": paper.label,
+        "title": rich(paper.label),
+        "authors": names_of(paper, MOST_AUTHORS),
+        "published": published_in(paper),
+        "isSummary": has_model_summary(paper),
+        "text": rich(paper.abstract[:_OPENING_CHARACTERS]),
+    }
+
+
+def _hit_card(hit: Hit) -> dict[str, object]:
+    matched = {"text": rich(hit.passage, hit.highlights)} if hit.passage else {}
+    return _card(hit.paper) | matched | {"similarity": hit.similarity, "close": hit.close}
 
 
 def _papers(library: Library, ids: Sequence[str]) -> list[Paper]:
@@ -140,26 +172,19 @@ def _papers(library: Library, ids: Sequence[str]) -> list[Paper]:
 
 
 def _conditions(asked: Asked) -> list[str]:
-    return asked.where() + _region(asked)
-
-
-def _region(asked: Asked) -> list[str]:
-    ids = asked.texts("region", MOST_REGION)
-    if "region" in asked and not ids:
+    region = asked.texts("region", MOST_REGION)
+    if "region" in asked and not region:
         raise UsageError("No paper lies in the selected region. Clear it, or select another.")
-    return _any_of(ids)
+    return asked.where() + _any_of(region)
 
 
 def _any_of(ids: Sequence[str]) -> list[str]:
     return [f"id={name}" for name in ids]
 
 
-def _told(notes: Sequence[str], asked: Asked) -> list[str]:
+def _told(notes: Iterable[str], asked: Asked) -> list[str]:
     """The notes, without the conditions that stand for a region: the user never wrote those."""
-    if not (region := _region(asked)):
+    if not (region := " and ".join(_any_of(asked.texts("region", MOST_REGION)))):
         return list(notes)
-    return [
-        note.replace(" and ".join(region), "the selected region")
-        for note in notes
-        if not note.startswith("No paper has id=")
-    ]
+    own = (note for note in notes if not note.startswith("No paper has id="))
+    return [note.replace(region, "the selected region") for note in own]

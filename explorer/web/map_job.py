@@ -7,10 +7,10 @@ stopped, and would keep its memory afterwards.
 
 import json
 import os
-import subprocess
 import sys
 import threading
 from collections import deque
+from subprocess import DEVNULL, PIPE, Popen
 
 from explorer.errors import ExplorerError
 from explorer.library import Library
@@ -18,73 +18,50 @@ from explorer.web.map_file import map_data
 
 # -P keeps a folder named `explorer` in the working directory from being imported.
 WORKER = [sys.executable, "-P", "-m", "explorer.web.map_job"]
+_PROGRESS, _MAP, _PROBLEM = b'{"progress"', b'{"map"', b'{"problem"'  # how its lines begin
 _STARTING = b'{"progress":{"task":"Drawing the map","done":0,"total":null}}'
-_CRASHED = "The map could not be drawn. To see why, run: paper-explorer map"
+_CRASHED = b'{"problem":"The map could not be drawn. To see why, run: paper-explorer map"}'
 
 
 class MapJob:
     def __init__(self, library: Library) -> None:
-        self._library = library
+        # The default library goes unnamed, so that the sample stands in for it there too.
+        self._arguments = [] if library.path == Library().path else [str(library.path)]
         self._turn = threading.Lock()
         self._versions: deque[str] = deque(maxlen=20)  # two tabs may know different ones
-        self._progress: bytes | None = None  # None unless the worker is running
-        self._map = b""
-        self._problem: str | None = None
-        self._worker: subprocess.Popen[bytes] | None = None
-        self._is_stopped = False
+        self._status = b""  # progress, for as long as the worker runs
+        self._worker: Popen[bytes] | None = None
 
     def status(self, version: str) -> bytes:
         """As JSON: the `progress`, a `problem`, or a `map` that is no older than this version."""
         with self._turn:
-            if self._problem:
-                problem, self._problem = self._problem, None
-                self._versions.clear()  # asking again tries again
-                return json.dumps({"problem": problem}).encode()
-            if self._progress is None and version not in self._versions:
+            status = self._status
+            if status.startswith(_PROBLEM):  # asking again tries again
+                self._status = b""
+                self._versions.clear()
+            elif not status.startswith(_PROGRESS) and version not in self._versions:
+                # In a session of its own, it hears of Ctrl-C only through `close`.
+                command = WORKER + self._arguments
+                self._worker = Popen(command, stdin=DEVNULL, stdout=PIPE, start_new_session=True)
                 self._versions.append(version)
-                self._progress = _STARTING
-                threading.Thread(target=self._run, daemon=True).start()
-            return self._progress or self._map
+                self._status = status = _STARTING
+                threading.Thread(target=self._follow, args=[self._worker], daemon=True).start()
+            return status
 
-    def stop(self) -> None:
+    def close(self) -> None:
         with self._turn:
-            self._is_stopped = True
             if self._worker:
                 self._worker.kill()
 
-    def _run(self) -> None:
-        problem: str | None = _CRASHED
-        try:
-            self._map, problem = self._computed(), None
-        except ExplorerError as error:
-            problem = str(error)
-        finally:
-            with self._turn:
-                self._progress, self._problem = None, problem
-
-    def _computed(self) -> bytes:
-        # The default library goes unnamed, so that the sample stands in for it there too.
-        folder = self._library.path
-        command = WORKER if folder == Library().path else [*WORKER, str(folder)]
-        with self._turn:
-            if self._is_stopped:
-                return b""
-            # In a session of its own, it hears of Ctrl-C only through `stop`.
-            self._worker = worker = subprocess.Popen(
-                command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, start_new_session=True
-            )
-        assert worker.stdout
-        outcome = b""
+    def _follow(self, worker: Popen[bytes]) -> None:
+        outcome = _CRASHED
         with worker:
-            for line in worker.stdout:
-                if line.startswith(b'{"progress"'):
-                    self._progress = line
-                else:
+            for line in worker.stdout or ():
+                if line.startswith(_PROGRESS):
+                    self._status = line
+                elif line.startswith((_MAP, _PROBLEM)):
                     outcome = line
-        if outcome.startswith(b'{"map"') and not worker.returncode:
-            return outcome
-        is_explained = outcome.startswith(b'{"problem"')
-        raise ExplorerError(json.loads(outcome)["problem"] if is_explained else _CRASHED)
+        self._status = _CRASHED if worker.returncode else outcome
 
 
 def _send(**status: object) -> None:

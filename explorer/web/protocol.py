@@ -2,12 +2,14 @@
 
 import json
 from collections.abc import Mapping
+from typing import cast
 
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 
 from explorer.errors import ExplorerError, UsageError
+from explorer.search.choices import Mode
 
 # The most that a request may send, or ask for. The manual lists them.
 MOST_ADDRESS_BYTES = 65_536
@@ -20,11 +22,8 @@ MOST_REGION = 20_000  # papers; one topic of a large library may have thousands
 MOST_DRAFT_CHARACTERS = 100_000
 
 
-class Asked:
+class Asked(dict[str, list[object]]):
     """The parameters of a GET, or the JSON object of a POST. Each name has a list of values."""
-
-    def __init__(self, values: Mapping[str, list[object]]) -> None:
-        self._values = values
 
     @classmethod
     async def of(cls, request: Request) -> "Asked":
@@ -34,11 +33,8 @@ class Asked:
         body = await _json_object(request)
         return cls({name: v if isinstance(v, list) else [v] for name, v in body.items()})
 
-    def __contains__(self, name: str) -> bool:
-        return name in self._values
-
     def texts(self, name: str, most: int) -> list[str]:
-        values = self._values.get(name, [])
+        values = self.get(name, [])
         if len(values) > most:
             raise UsageError(f"{name} has {len(values):,} values, and the limit is {most:,}.")
         texts = [value for value in values if isinstance(value, str)]
@@ -54,6 +50,9 @@ class Asked:
 
     def where(self) -> list[str]:
         return self.texts("where", MOST_CONDITIONS)
+
+    def mode(self) -> Mode:
+        return cast(Mode, self.text("mode", "hybrid"))  # the library refuses any other
 
     def limit(self) -> int:
         given = self.text("limit", "10")

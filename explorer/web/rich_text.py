@@ -34,10 +34,6 @@ _DEFINITION = re.compile(r"\\(?:[gex]?def|let|(?:re)?new[a-z]+|provide[a-z]+|Dec
 _OPERATOR_NAME = re.compile("[a-z]{2,}")
 
 
-class _UnknownCommandError(Exception):
-    pass
-
-
 def rich(text: str, marks: Spans = ()) -> list[Node]:
     """`marks` are ascending spans of the text to highlight."""
     return list(_nodes(text, 0, len(text), marks))
@@ -81,7 +77,7 @@ def _mathml(tex: str) -> dict[str, Any] | None:
 def _drawable(element: Element) -> dict[str, Any]:
     text = html.unescape(element.text or "")
     if "\\" in text and len(text) > 1:
-        raise _UnknownCommandError
+        raise ValueError(f"The converter does not know {text}.")
     attributes = {
         name: value
         for name, value in element.attrib.items()

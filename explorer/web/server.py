@@ -1,4 +1,4 @@
-"""The socket, and the process's life around it."""
+"""The socket, the routes, and the threads that answer them."""
 
 import errno
 import os
@@ -6,41 +6,49 @@ import socket
 import tempfile
 import threading
 import webbrowser
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 from urllib.parse import urlencode
 
+import anyio
 import uvicorn
+from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, Response
+from starlette.routing import Route
+from starlette.types import ASGIApp
 
 from explorer.errors import ExplorerError
 from explorer.library import Library
-from explorer.web.app import create_app
-from explorer.web.protocol import MOST_ADDRESS_BYTES
+from explorer.web import STATIC, api, read_static
+from explorer.web.guards import Guarded
+from explorer.web.map_job import MapJob
+from explorer.web.protocol import MOST_ADDRESS_BYTES, Asked, failure, json_reply, reply_to_error
 
 _LOOPBACK = "127.0.0.1"
 _REDIRECT = """<!doctype html><meta http-equiv="refresh" content="0;url={0}">
 <a href="{0}">Open Paper Explorer</a>"""
+# The system's own table calls JavaScript plain text on some Windows machines.
+_MEDIA_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
+
+Handler = Callable[[Library, Asked], object]
 
 
 def listen(port: int) -> socket.socket:
-    # asyncio sends small answers at once only on sockets that say they are TCP.
-    listener = socket.socket(socket.AF_INET, socket.SOCK_STREAM, socket.IPPROTO_TCP)
-    if os.name == "posix":  # on Windows this would let two servers share the port
-        listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
     try:
-        listener.bind((_LOOPBACK, port))
-        listener.listen()
+        listener = socket.create_server((_LOOPBACK, port))
     except OSError as error:
-        listener.close()
         cause = (
             "is in use, perhaps by another paper-explorer serve"
             if error.errno == errno.EADDRINUSE
-            else f"cannot be opened ({error.strerror})"
+            else f"cannot be opened ({os.strerror(error.errno or 0)})"
         )
         raise ExplorerError(
             f"Port {port} {cause}. Choose another with --port, or any free one with --port 0."
         ) from error
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # small answers go at once
     return listener
 
 
@@ -67,8 +75,9 @@ def opened_in_browser(address: str) -> Iterator[None]:
 
 def run(library: Library, listener: socket.socket, token: str) -> None:
     """Answer until Ctrl-C, which is raised again here once the server has stopped."""
+    map_job = MapJob(library)
     config = uvicorn.Config(
-        create_app(library, token),
+        _application(library, map_job, token),
         log_level="error",
         access_log=False,
         server_header=False,
@@ -78,4 +87,57 @@ def run(library: Library, listener: socket.socket, token: str) -> None:
         h11_max_incomplete_event_size=2 * MOST_ADDRESS_BYTES,
         timeout_graceful_shutdown=1,
     )
-    uvicorn.Server(config).run(sockets=[listener])
+    with closing(map_job):
+        uvicorn.Server(config).run(sockets=[listener])
+
+
+def _application(library: Library, map_job: MapJob, token: str) -> ASGIApp:
+    # More threads would only take turns at the interpreter, and each holds on to memory.
+    quick, slow = anyio.CapacityLimiter(3), anyio.CapacityLimiter(2)
+
+    def route(method: str, path: str, handler: Handler, lane: anyio.CapacityLimiter) -> Route:
+        def answer(asked: Asked) -> Response:
+            value = handler(library, asked)
+            return value if isinstance(value, Response) else json_reply(value)
+
+        async def endpoint(request: Request) -> Response:
+            try:
+                asked = await Asked.of(request)
+                return await anyio.to_thread.run_sync(
+                    answer, asked, abandon_on_cancel=True, limiter=lane
+                )
+            except anyio.get_cancelled_exc_class():  # Ctrl-C does not wait for long work
+                return failure("The server was stopped. Start it again: paper-explorer serve", 503)
+
+        return Route(path, endpoint, methods=[method])
+
+    def map_status(_: Library, asked: Asked) -> Response:
+        return Response(map_job.status(asked.text("version")), media_type="application/json")
+
+    files = list(_static_routes())
+    routes = [
+        route("GET", "/api/search", api.search, quick),
+        route("GET", "/api/related", api.related, quick),
+        route("GET", "/api/info", api.info, slow),
+        route("POST", "/page/list", api.listing, quick),
+        route("POST", "/page/paper", api.paper, quick),
+        route("POST", "/page/facets", api.facets, quick),
+        route("POST", "/page/picked", api.picked, quick),
+        route("POST", "/page/map", map_status, quick),
+        route("POST", "/page/why", api.why_related, slow),
+        route("POST", "/page/cite", api.cite, slow),
+        route("POST", "/page/export", api.export, slow),
+    ]
+    handlers = dict.fromkeys((HTTPException, ExplorerError, Exception), reply_to_error)
+    app = Starlette(routes=routes + files, exception_handlers=handlers)
+    return Guarded(app, token, public={file.path for file in files})
+
+
+def _static_routes() -> Iterator[Route]:
+    """Every file has a route of its own, so no request is ever turned into a path."""
+    yield Route("/", HTMLResponse(read_static("index.html")), methods=["GET"])
+    for path in STATIC.rglob("*"):
+        if media_type := _MEDIA_TYPES.get(path.suffix):
+            name = path.relative_to(STATIC).as_posix()
+            file = Response(read_static(name), media_type=media_type)
+            yield Route(f"/static/{name}", file, methods=["GET"])
