@@ -13,9 +13,8 @@ from explorer.paper import Paper
 from explorer.store import revisions
 from explorer.store.database import Database
 from explorer.store.papers import papers_above
-from explorer.text.acronyms import definitions
-from explorer.text.people import author_terms
-from explorer.text.terms import terms_of
+from explorer.text.author_lists import author_terms
+from explorer.text.terms import definitions, terms_of
 from explorer_index.errors import DamagedIndexError
 from explorer_index.keywords import keyword_index
 from explorer_index.keywords.keyword_index import KeywordIndex

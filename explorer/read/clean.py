@@ -16,8 +16,7 @@ from explorer.text.cleaning import (
     clean_title,
     clean_value,
 )
-from explorer.text.identifiers import parse_doi
-from explorer.text.years import year_in
+from explorer.text.identifiers import parse_doi, year_in
 
 # The version of the cleaning rules. Raise it when they change: stored records are cleaned again.
 CLEANING = 2

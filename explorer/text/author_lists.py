@@ -1,22 +1,28 @@
-"""Splits a line of authors into names, each kept in the order that its source wrote it."""
+"""People's names: told apart in a line of authors, and compared whichever way round they are."""
 
 import re
+
+from explorer.text.folding import fold_words
+from explorer.text.terms import is_cjk
 
 _INITIALS = re.compile(r"(?:[^\W\d_a-z][a-z]?\.[ -]?)+[A-Z]?|[A-Z](?:-?[A-Z]){0,2}")
 _SUFFIX = re.compile(r"(?:Jr|Sr|II|III|IV|Inc|Ltd)\.?")
 _CONJUNCTION = re.compile(r"(?:^|,? )(?:and|AND|&) ")
 _AND_OTHERS = re.compile(r"[,; ]+(?:et al\.?|and others|\.{3}|…)$")
-_HAN_NAMES = re.compile(r"[\u3400-\u9fff]{2,4}(?:[, ]+[\u3400-\u9fff]{2,4})+")
+# Left uncompiled, since its ranges take milliseconds that a search should not pay.
+_HAN_NAMES = r"[\u3400-\u9fff]{2,4}(?:[, ]+[\u3400-\u9fff]{2,4})+"
 _PARTICLES = frozenset({"al", "bin", "da", "de", "del", "den", "der", "di", "la", "van", "von"})
 _NOT_IN_A_NAME = re.compile(
     r"[\d:@?]|\b(?:Universi|Institut|Department|School|College|Cent(?:er|re)|Lab|Research|Abstract)"
 )
+_FOLDED_SUFFIXES = frozenset({"jr", "sr", "ii", "iii"})
+_RESPELLINGS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "'": "", "’": ""})
 
 
 def split_authors(line: str) -> list[str]:
-    """The names in "A; B", "A and B", "A, B and C" or "Family, G., Family, G."."""
+    """The names in "A; B", "A and B", "A, B and C" or "Family, G., Family, G.", each as written."""
     line = _AND_OTHERS.sub("", line)
-    if _HAN_NAMES.fullmatch(line):
+    if re.fullmatch(_HAN_NAMES, line):
         return re.split("[, ]+", line)
     parts = re.split("[;；|，、]", line)
     if len(parts) > 1:
@@ -60,3 +66,24 @@ def looks_like_names(line: str) -> bool:
         and all(len(words) > 1 and words[-1][0].isupper() for words in names)
         and all(word[0].isupper() or word in _PARTICLES for words in names for word in words)
     )
+
+
+def name_parts(name: str) -> list[str]:
+    """The folded words of a name, the surname's last word first."""
+    surname, comma, given = name.partition(",")
+    if not comma:
+        front, _, last = name.rpartition(" ")
+        # "Hinton GE", as medical databases write it.
+        if front and len(last) <= 3 and last.isupper() and not front.isupper():
+            surname, given = front, " ".join(last)
+    words = [word for word in fold_words(f"{given} {surname}") if word not in _FOLDED_SUFFIXES]
+    return words[-1:] + words[:-1]
+
+
+def author_terms(name: str) -> set[str]:
+    """Index terms such as "hinton|geoffrey|e|", which a surname finds by prefix."""
+    is_plain = name.isascii() and "'" not in name
+    spellings = {name} if is_plain else {name, name.translate(_RESPELLINGS)}
+    if is_cjk(name):
+        spellings.add(name.replace(" ", ""))
+    return {"|".join(name_parts(spelling)) + "|" for spelling in spellings}

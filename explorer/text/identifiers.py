@@ -1,4 +1,4 @@
-"""DOIs, arXiv ids and OpenReview ids, alone or within a text."""
+"""DOIs, arXiv ids, OpenReview ids and years, alone or within a text."""
 
 import re
 from urllib.parse import unquote
@@ -20,6 +20,9 @@ _ARXIV = re.compile(
     re.I,
 )
 _OPENREVIEW = re.compile(r"openreview\.net/(?:forum|pdf)\?(?:\S*&)?id=([\w-]+)")
+_YEAR = re.compile(r"(?<!\d)(1[5-9]\d\d|20\d\d)(?:[01]\d[0-3]\d)?(?!\d)")
+# A spreadsheet's number format may give "2,020" or "2 020.00".
+_GROUPED_YEAR = re.compile(r"([12])[,.' \xa0\u202f](\d{3})(?:[.,]0+)?")
 
 
 def parse_doi(text: str) -> str | None:
@@ -68,3 +71,14 @@ def identifiers_mentioned(text: str) -> set[tuple[str, str]]:
         for match in _MENTION.finditer(text)
         for identifier in identifiers_in(match["arxiv"] or match[0].rstrip(".,;:)'”")).items()
     }
+
+
+def year_in(date: object) -> int | None:
+    """The first year in a number or a text: 2020, "2020 Feb", "4/5/2020", "20200405"."""
+    text = str(date).strip()
+    if text.isascii() and text.isdigit() and len(text) == 4:
+        return int(text) if 1000 <= int(text) < 2200 else None
+    if grouped := _GROUPED_YEAR.fullmatch(text):
+        text = grouped[1] + grouped[2]
+    match = _YEAR.search(text)
+    return int(match[1]) if match else None

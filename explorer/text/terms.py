@@ -1,4 +1,4 @@
-"""From text to the terms that are indexed and searched."""
+"""From text to the terms that are indexed and searched, and the acronyms that it defines."""
 
 import re
 import threading
@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import Stemmer
 
-from explorer.text.folding import fold
+from explorer.text.folding import fold, fold_words
 
 STOP_WORDS = frozenset(
     """a about above after again against all also am among an and any are as at be because been
@@ -47,6 +47,8 @@ _ALPHABETIC_TOKEN = rf"[^\W_]++{_ENDING}|[.,;:!?()\[\]]"
 _ASCII_TOKEN = rf"[A-Za-z0-9]++{_ENDING}|[.,;:!?()\[\]]"
 _LONE_GREEK = "[α-ω](?<![α-ω].)(?![α-ω])"
 _LONGEST_WORD = 60
+_ACRONYM = re.compile(r"\(([A-Za-z0-9]*[A-Z][a-z0-9]*[A-Z][A-Za-z0-9]*)\)")
+_LONGEST_ACRONYM = 10
 
 
 class _Stems(dict[str, str]):
@@ -118,3 +120,24 @@ def _token_pattern(text: str) -> str:
     if text.isascii():
         return _ASCII_TOKEN
     return _ALPHABETIC_TOKEN if max(text) < "、" else _TOKEN
+
+
+def definitions(text: str) -> Iterator[tuple[str, list[str]]]:
+    """Each acronym's stem with those of its long form, as in "reinforcement learning (RL)"."""
+    for match in _ACRONYM.finditer(text):
+        acronym = match[1].removesuffix("s").lower()
+        if len(acronym) <= _LONGEST_ACRONYM:
+            before = fold_words(text[max(0, match.start() - 120) : match.start()])
+            stems = list(filter(None, map(stem_of, _long_form(acronym, before))))
+            if len(stems) > 1 and stem_of(acronym):
+                yield stem_of(acronym), stems
+
+
+def _long_form(acronym: str, before: list[str]) -> list[str]:
+    """The fewest last words that begin with the first letter and hold the others in order."""
+    for length in range(2, min(len(acronym) + 3, len(before)) + 1):
+        words = before[-length:]
+        letters = iter(" ".join(words))
+        if words[0][0] == acronym[0] and all(letter in letters for letter in acronym):
+            return words
+    return []

@@ -8,7 +8,7 @@ from types import MappingProxyType
 from explorer.errors import SourceError
 from explorer.read.formats.document import Document, NotPapers
 from explorer.text.folding import squash
-from explorer.text.years import year_in
+from explorer.text.identifiers import year_in
 
 NO_COLUMNS: Mapping[str, str] = MappingProxyType({})
 

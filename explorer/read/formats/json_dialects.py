@@ -8,8 +8,7 @@ from typing import Any
 
 from explorer.read.formats.columns import NO_COLUMNS, rename
 from explorer.read.record import plain_record
-from explorer.text.identifiers import parse_openreview_id
-from explorer.text.years import year_in
+from explorer.text.identifiers import parse_openreview_id, year_in
 
 Values = dict[str, Any]
 

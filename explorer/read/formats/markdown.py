@@ -10,17 +10,18 @@ from explorer.read.formats import pasted, tables
 from explorer.read.formats.columns import NO_COLUMNS, rename
 from explorer.read.formats.document import TextDocument
 from explorer.read.formats.markdown_lines import (
+    FRONT_MATTER,
     MarkedLine,
     is_web_address,
     marked_lines,
     spans_of,
+    split_front_matter,
     text_of,
 )
 from explorer.read.formats.paragraphs import Paragraph, paragraphs_of
 from explorer.read.record import Broken, Entry, Record
 from explorer.text.author_lists import looks_like_names
-from explorer.text.front_matter import FRONT_MATTER, split_front_matter
-from explorer.text.years import year_in
+from explorer.text.identifiers import year_in
 
 _MARK = re.compile(
     r"^(?:#{1,6}[ \xa0]\S|(?:[-*+]|\d+\.)[ \xa0]+(?:\*\*|\[.*\]\()|\|? *:?--+:? *\|"

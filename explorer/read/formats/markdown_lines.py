@@ -1,11 +1,11 @@
-"""Markdown as lines of plain text that remember their headings, bullets, links and bold."""
+"""Markdown as YAML front matter, and lines that remember headings, bullets, links and bold."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cache
 from itertools import pairwise
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
@@ -22,6 +22,10 @@ _LITERAL = re.compile(
 _CHECKBOX = re.compile(r"^\[[ xX]\] ")
 # CommonMark sees no bold in "**Abstract:**We", which is how Chinese is always written.
 _UNSPACED_LABEL = re.compile(r"^(\*\*[^*]{1,40}[:：]\*\*)(?=\S)")
+FRONT_MATTER = re.compile(
+    r"---[ \t]*\n(?=[\w-]+:)(.{0,100000}?)\n(?:---|\.\.\.)[ \t]*$", re.S | re.M
+)
+_DEEPEST_YAML = 20
 
 
 @dataclass
@@ -72,6 +76,31 @@ def text_of(spans: list[Span]) -> str:
 
 def is_web_address(address: object) -> bool:
     return str(address).startswith("http")
+
+
+def split_front_matter(text: str) -> tuple[dict[str, Any], str]:
+    """Its fields, and the text with empty lines in its place. Every scalar, even `No`, is text.
+
+    What is not valid YAML stays in the text. So does YAML that nests deeply or uses aliases, with
+    which a few lines can stand for gigabytes.
+    """
+    if not (front := FRONT_MATTER.match(text)):
+        return {}, text
+    import yaml
+
+    try:
+        depth = 0
+        for event in yaml.parse(front[1], yaml.BaseLoader):
+            depth += isinstance(event, yaml.CollectionStartEvent)
+            depth -= isinstance(event, yaml.CollectionEndEvent)
+            if depth > _DEEPEST_YAML or isinstance(event, yaml.AliasEvent):
+                return {}, text
+        fields = yaml.load(front[1], yaml.BaseLoader)
+    except yaml.YAMLError:
+        return {}, text
+    if not isinstance(fields, dict):
+        return {}, text
+    return fields, "\n" * front[0].count("\n") + text[front.end() :]
 
 
 def marked_lines(text: str) -> Iterator[MarkedLine]:

@@ -14,7 +14,7 @@ from explorer.read.formats.document import Document, NotPapers
 from explorer.read.record import Entry, Record
 from explorer.text.author_lists import looks_like_names, split_authors
 from explorer.text.folding import squash
-from explorer.text.years import year_in
+from explorer.text.identifiers import year_in
 
 SIGNATURE = b"%PDF-"
 # PDFium joins a line that ends in a hyphen to the next, and leaves this mark in its place.

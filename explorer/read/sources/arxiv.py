@@ -11,8 +11,7 @@ from itertools import islice
 from explorer.errors import SourceError
 from explorer.read import formats
 from explorer.read.record import Broken, Entry, Record
-from explorer.read.sources.download import ShortReplyError
-from explorer.read.sources.http import Client, RefusedError
+from explorer.read.sources.http import Client, RefusedError, ShortReplyError
 from explorer.read.sources.services import ARXIV
 from explorer.read.sources.source import Source
 from explorer_index.progress import OnProgress, Progress
@@ -113,7 +112,7 @@ def _parse(start: int, reply: bytes) -> _Page:
     except SourceError as error:
         raise ShortReplyError("it is cut off, or is not an Atom feed") from error
     announced = re.search(rb"totalResults[^>]*>\s*(\d{1,12})", reply)
-    if entries and isinstance(entries[0], Broken) and b"<title>Error<" in reply:
+    if entries and isinstance(entries[0], Broken) and b"<feed" in reply:
         raise _RejectedError(reply.decode(errors="replace"))
     if not announced:
         raise ShortReplyError("it is not an Atom feed")

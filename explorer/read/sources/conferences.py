@@ -10,8 +10,7 @@ from urllib.parse import parse_qsl, urlsplit
 from explorer.errors import SourceError
 from explorer.read import formats
 from explorer.read.record import Broken, Entry, Record
-from explorer.read.sources.download import ShortReplyError
-from explorer.read.sources.http import Client, RefusedError
+from explorer.read.sources.http import Client, RefusedError, ShortReplyError
 from explorer.read.sources.services import ANTHOLOGY, VIRTUAL_SITES
 from explorer.read.sources.source import Source
 from explorer_index.progress import OnProgress, Progress
@@ -58,12 +57,10 @@ def read_virtual_site(source: Source, progress: OnProgress) -> Iterator[Entry]:
 def _gather_rows(client: Client, listing: Row) -> tuple[list[Row], str | None]:
     """The rows of all pages, and what to tell the user if some are missing."""
     rows, promised = _rows_of(listing), listing.get("count")
-    visited: set[str] = set()
     cause = "Try again later."
-    while (link := listing.get("next")) and (link := str(link)) not in visited:
-        visited.add(link)
+    while link := listing.get("next"):
         # Only the path is taken: the user named this site, not whichever host its reply names.
-        page = urlsplit(link)
+        page = urlsplit(str(link))
         try:
             listing = client.fetch_json(page.path, dict, dict(parse_qsl(page.query)))
         except SourceError as error:

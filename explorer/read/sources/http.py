@@ -1,5 +1,6 @@
 """Requests to one service, repeated until they succeed or it is clear that they will not."""
 
+import io
 import json
 import logging
 import ssl
@@ -13,7 +14,6 @@ import httpx2
 import stamina
 
 from explorer.errors import SourceError
-from explorer.read.sources.download import ANSWERS_TO_RANGE, Download, ShortReplyError
 from explorer.read.sources.services import LONGEST_WAIT, THROTTLED, Service, pace_of, requested_wait
 from explorer_index.progress import OnProgress, Progress
 
@@ -22,12 +22,19 @@ Query = Mapping[str, str | int]
 
 TIMEOUT = httpx2.Timeout(60.0, connect=10.0)
 ATTEMPTS = 5
+LARGEST_REPLY = 256 * 2**20  # bytes, after decompression
+_ANSWERS_TO_RANGE = (206, 416)
+_REPORT_EVERY = 2**20
 _ATTEMPTS_UNANSWERED = 2  # someone who is offline should hear so quickly
 _MOST_REDIRECTS = 5
 _USER_AGENT = "paper-explorer"  # Zotero drops requests from anything that says "Mozilla/"
 
 # Waits are reported as progress; with no handler, stamina would also print each.
 logging.getLogger("stamina").addHandler(logging.NullHandler())
+
+
+class ShortReplyError(Exception):
+    """Raised by a reply's parser to have the request repeated: part of the reply is missing."""
 
 
 class RefusedError(SourceError):
@@ -37,6 +44,54 @@ class RefusedError(SourceError):
         super().__init__(message)
         self.status = status
         self.body = body
+
+
+class _Download:
+    """Keeps what a broken attempt got, if the server can vouch that the rest belongs to it."""
+
+    def __init__(self, service: Service, progress: OnProgress) -> None:
+        self.next_headers: dict[str, str] = {}  # what the next attempt must send to carry on
+        self._name, self._progress = service.name, progress
+        self._body, self._size = io.BytesIO(), 0
+
+    def receive(self, response: httpx2.Response) -> bytes:
+        """The whole body, of which this response may hold only the rest."""
+        headers, kept_version = response.headers, self.next_headers.get("If-Range")
+        self.next_headers = {}
+        version = headers.get("etag") or headers.get("last-modified")
+        is_plain = headers.get("content-encoding", "identity") == "identity"
+        if response.status_code in _ANSWERS_TO_RANGE:
+            follows = headers.get("content-range", "").startswith(f"bytes {self._body.tell()}-")
+            version = version or kept_version
+            if not (follows and is_plain and version == kept_version):
+                raise ShortReplyError("it would not send the rest")
+        else:
+            length = headers.get("content-length", "")
+            self._body = io.BytesIO()
+            self._size = int(length) if is_plain and length.isdecimal() else 0
+        try:
+            for chunk in response.iter_bytes():
+                self._append(chunk)
+        except httpx2.HTTPError:
+            # Ranges count bytes as sent, so only an uncompressed reply can be resumed.
+            self.next_headers = {"Accept-Encoding": "identity"}
+            if is_plain and version and not version.startswith("W/"):  # which allows other bytes
+                # If the resource has changed since, If-Range has the server send all of it.
+                self.next_headers |= {"Range": f"bytes={self._body.tell()}-", "If-Range": version}
+            raise
+        return self._body.getvalue()
+
+    def _append(self, chunk: bytes) -> None:
+        received = self._body.tell() + len(chunk)
+        if max(received, self._size) > LARGEST_REPLY:
+            raise SourceError(
+                f"The reply from {self._name} is over the limit of {LARGEST_REPLY >> 20} MiB. "
+                "If it is what you want, download it and add the file."
+            )
+        if received // _REPORT_EVERY > self._body.tell() // _REPORT_EVERY:
+            task = f"Downloading from {self._name} (KiB)"
+            self._progress(Progress(task, received >> 10, self._size >> 10 or None))
+        self._body.write(chunk)
 
 
 class Client:
@@ -105,7 +160,7 @@ class Client:
             return self._wait_after(error, attempt.num)
 
         method, url = "GET" if body is None else "POST", self.service.url + path
-        download = Download(self.service, self._progress)
+        download = _Download(self.service, self._progress)
         try:
             for attempt in stamina.retry_context(wait_after, ATTEMPTS, timeout=None):
                 with attempt:
@@ -117,12 +172,12 @@ class Client:
             raise SourceError(self._explain(error)) from None
         return parsed
 
-    def _receive(self, request: httpx2.Request, download: Download) -> bytes:
+    def _receive(self, request: httpx2.Request, download: _Download) -> bytes:
         self.reply_headers = {}
         with self._pace.turn(), closing(self._send(request)) as response:
             self.reply_headers, status = response.headers, response.status_code
             self._pace.obey(response.headers)
-            if response.is_success or status in ANSWERS_TO_RANGE:
+            if response.is_success or status in _ANSWERS_TO_RANGE:
                 return download.receive(response)
             reason = httpx2.codes.get_reason_phrase(status)
             fix = self.service.advice(status, response.headers)

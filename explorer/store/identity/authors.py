@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from rapidfuzz.distance import OSA
 
-from explorer.text.people import name_parts
+from explorer.text.author_lists import name_parts
 
 _MOST_COMPARED = 30
 _NOT_NAMES = frozenset({"al", "anon", "anonymous", "author", "authors", "et", "null", "others"})

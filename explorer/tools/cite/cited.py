@@ -15,10 +15,10 @@ from explorer.read.sources.source import text_to_path
 from explorer.search.versions import entries_of, rows_of, with_versions
 from explorer.store import keys
 from explorer.store.filters import rows_having
+from explorer.text.author_lists import name_parts
 from explorer.text.folding import fold, squash
 from explorer.text.identifiers import identifiers_mentioned
 from explorer.text.names import coined_name
-from explorer.text.people import name_parts
 from explorer.text.wording import counted, nearest
 from explorer.tools.cite.draft import Draft
 from explorer.tools.cite.folder import find_in

@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
-from explorer.text.front_matter import FRONT_MATTER, split_front_matter
+from explorer.read.formats.markdown_lines import FRONT_MATTER, split_front_matter
 from explorer.tools.cite.draft import Draft, Line, Place, section_named
 from explorer.tools.cite.latex_syntax import FLOAT, MATHS
 

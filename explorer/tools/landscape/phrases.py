@@ -11,9 +11,8 @@ from typing import TypeVar
 import numpy as np
 
 from explorer.paper import Paper
-from explorer.text.acronyms import definitions
 from explorer.text.folding import fold
-from explorer.text.terms import STOP_WORDS, is_cjk, stem_of
+from explorer.text.terms import STOP_WORDS, definitions, is_cjk, stem_of
 from explorer_index.arrays import Floats, Rows
 from explorer_index.progress import OnProgress, Progress, ignore_progress
 

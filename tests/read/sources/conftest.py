@@ -6,7 +6,8 @@ import time
 
 import pytest
 
-from explorer.read.sources import services, zotero_database
+from explorer.read.sources import services
+from explorer.read.sources.zotero import FOLDER_SETTING
 from tests.read.sources.server import Server
 from tests.read.sources.settings import SERVICES
 
@@ -43,7 +44,7 @@ def nowhere(monkeypatch, tmp_path):
         if name.lower().endswith("_proxy") or name == "PAPER_EXPLORER_EMAIL":
             monkeypatch.delenv(name)
     monkeypatch.setenv("no_proxy", "*")  # or macOS and Windows would use the system's proxy
-    monkeypatch.setenv(zotero_database.FOLDER_SETTING, str(tmp_path / "Zotero"))
+    monkeypatch.setenv(FOLDER_SETTING, str(tmp_path / "Zotero"))
     with socket.socket() as held:
         held.bind(("127.0.0.1", 0))
         url = f"http://127.0.0.1:{held.getsockname()[1]}"

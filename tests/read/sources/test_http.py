@@ -11,7 +11,7 @@ import httpx2
 import pytest
 
 from explorer.errors import SourceError
-from explorer.read.sources import download, http
+from explorer.read.sources import http
 from explorer.read.sources.http import Client
 from explorer.read.sources.services import ARXIV, OPENALEX, SEMANTIC_SCHOLAR, ZOTERO
 from explorer_index.progress import ignore_progress
@@ -167,7 +167,7 @@ def test_a_reply_that_is_always_short_is_reported(serve, sized):
 
 @pytest.mark.parametrize("send", [replace, compressed, cut(None, sized=False)])
 def test_the_size_limit_holds_however_the_reply_is_sent(server, monkeypatch, send):
-    monkeypatch.setattr(download, "LARGEST_REPLY", 8000)
+    monkeypatch.setattr(http, "LARGEST_REPLY", 8000)
     server.faults = [send]
     with pytest.raises(SourceError, match="over the limit"):
         fetch()

@@ -7,8 +7,8 @@ from contextlib import closing
 import pytest
 
 from explorer import ExplorerError
-from explorer.read.sources import zotero_database
 from explorer.read.sources.services import ZOTERO
+from explorer.read.sources.zotero import FOLDER_SETTING
 from tests.read.sources.fake_services import abstract, doi, title
 from tests.read.sources.fake_zotero import GROUP, Zotero
 from tests.read.sources.server import Reply
@@ -51,7 +51,7 @@ def state(request, zotero, serve, monkeypatch, tmp_path):
     """Arranges for Zotero to be found in each of its states."""
     if request.param == "open":
         serve(zotero.api, ZOTERO)
-        monkeypatch.setenv(zotero_database.FOLDER_SETTING, str(tmp_path / "not needed"))
+        monkeypatch.setenv(FOLDER_SETTING, str(tmp_path / "not needed"))
     elif request.param == "closed":
         zotero.close()
     else:
@@ -94,7 +94,7 @@ def test_an_unknown_group_lists_the_known(library, zotero):
 def test_opening_zotero_changes_no_paper(library, zotero, serve, monkeypatch, tmp_path):
     library.add("zotero")
     serve(zotero.api, ZOTERO)
-    monkeypatch.setenv(zotero_database.FOLDER_SETTING, str(tmp_path / "not needed"))
+    monkeypatch.setenv(FOLDER_SETTING, str(tmp_path / "not needed"))
     report = library.sync()
     assert (report.unchanged, report.updated) == (2, 0)
 
