@@ -1,7 +1,6 @@
 """`related --each`: every paper's neighbours."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 import numpy as np
 
@@ -49,16 +48,16 @@ def _check_size(papers: int, limit: int) -> None:
 
 
 def _neighbours(ranker: Ranker, rows: Sequence[int]) -> Iterator[Neighbours]:
-    snapshot, limit = ranker.snapshot, ranker.choices.limit
+    snapshot, among, limit = ranker.snapshot, ranker.scope.among, ranker.choices.limit
     if ranker.mode != "semantic":
         for row in rows:
-            question = about_papers(snapshot, [example_at(snapshot, row)])
-            found = ranker.rank(replace(question, scope=Scope().excluding([row])))
+            ranker.scope = Scope(among).excluding([row])
+            found = ranker.rank(about_papers(snapshot, [example_at(snapshot, row)]))
             yield [(candidate.row, candidate.similarity) for candidate in found]
         return
     # By meaning alone, a whole batch is one search.
     index = snapshot.vectors
-    cosines, nearest = index.search(index.vectors(np.array(rows)), limit + 1, ranker.scope.among)
+    cosines, nearest = index.search(index.vectors(np.array(rows)), limit + 1, among)
     for row, its_others, its_cosines in zip(rows, nearest.tolist(), cosines.tolist(), strict=True):
         found_rows = zip(its_others, its_cosines, strict=True)
         yield [(other, round(min(cos, 1), 4)) for other, cos in found_rows if other != row][:limit]

@@ -37,7 +37,10 @@ _UNLIKE_DEPTH = 300  # a counter-example may push out all of the usual candidate
 
 
 class Ranker:
-    """Answers any number of questions under one set of choices, and collects notes for the user."""
+    """Answers any number of questions under one set of choices, and collects notes for the user.
+
+    A caller may narrow its `scope`.
+    """
 
     def __init__(self, snapshot: Snapshot, choices: Choices, unlike: Sequence[str] = ()) -> None:
         self.snapshot, self.choices = snapshot, choices
@@ -63,8 +66,7 @@ class Ranker:
 
     def rank(self, question: Question) -> list[Candidate]:
         """The best rows for one question, the real matches first."""
-        snapshot, limit = self.snapshot, self.choices.limit
-        scope = self.scope & question.scope
+        snapshot, scope, limit = self.snapshot, self.scope, self.choices.limit
         depth = limit + (_UNLIKE_DEPTH if self.unlike and question.papers else 0)
         ranked = self._probe(question).best(scope, depth)
         close = close_rows(snapshot, question, ranked.rows, np.inf if self.unlike else limit)
@@ -74,7 +76,7 @@ class Ranker:
         # Two things overrule the score: counter-examples, and papers that the question names.
         if self.unlike and len(ranked.rows):
             ranked = self._pushed_down(question, ranked, close)
-        if len(named := self._named(question, scope)):
+        if len(named := self._named(question)):
             ranked = self._lifted(question, ranked, named)
         return candidates_of(snapshot, question, ranked, len(union(close, named)), limit)
 
@@ -106,16 +108,16 @@ class Ranker:
         words = None if self.mode == "semantic" and vector is not None else question.words
         return Probe(self.snapshot, vector, words, len(question.anchors))
 
-    def _named(self, question: Question, scope: Scope) -> Rows:
+    def _named(self, question: Question) -> Rows:
         """The papers that a query names, outright or by their authors."""
-        named = scope.admit(question.named)
+        named = self.scope.admit(question.named)
         if question.named and not len(named) and self.choices.where:
             self.notes.append("The paper of that name does not pass the filter.")
         if not (authored := question.authored):
             return named
-        theirs = scope.admit(authored.rows)
+        theirs = self.scope.admit(authored.rows)
         if authored.topic:
-            ranked = self._probe(question).best(scope.only(authored.rows), self.choices.limit)
+            ranked = self._probe(question).best(self.scope.only(authored.rows), self.choices.limit)
             theirs = close_rows(self.snapshot, question, ranked.rows)
         self.notes.append(
             f"{len(theirs):,} of {counted(len(authored.rows), 'paper')} by {authored.names} "

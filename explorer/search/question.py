@@ -1,4 +1,4 @@
-"""What the ranker is asked, and how papers become that."""
+"""What the ranker is asked, among which rows, and how papers become a question."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -19,9 +19,6 @@ class Scope(NamedTuple):
     among: Rows | None = None  # None for all
     without: Rows = NO_ROWS
 
-    def __and__(self, other: "Scope") -> "Scope":
-        return (self if other.among is None else self.only(other.among)).excluding(other.without)
-
     def only(self, rows: Rows) -> "Scope":
         return Scope(Scope(self.among).admit(rows), self.without)
 
@@ -36,9 +33,6 @@ class Scope(NamedTuple):
         return rows[~is_among(rows, self.without)]
 
 
-EVERY_ROW = Scope()
-
-
 class Authored(NamedTuple):
     names: str
     rows: Rows
@@ -51,7 +45,6 @@ class Question:
     vector: Floats | None  # what to search by; None if the model has not read it
     anchors: Sequence[Floats | None]  # a hit's similarity is its cosine to the nearest of these
     papers: Sequence[Paper] = ()  # whose vectors those are, unless the question is a text
-    scope: Scope = EVERY_ROW  # what the question itself allows
     named: Sequence[int] = ()  # the rows that it names outright
     authored: Authored | None = None
     credit: bool = False  # whether each hit says which of the papers led to it

@@ -74,9 +74,10 @@ def _understood(ranker: Ranker, text: str, literal: bool) -> tuple[str, Question
         if slips:
             notes.append(f'Searched for "{text}", since no paper has {quoted(slips)}.')
             named = papers_named(snapshot, text)
-    scope, vector = _allowed(index, query, notes), ranker.embed([text], "this query was").get(text)
+    ranker.scope = _narrowed(ranker.scope, index, query, notes)
+    vector = ranker.embed([text], "this query was").get(text)
     words = query_words(index, text, also=other_name(index, text))
-    return text, Question(words, vector, [vector], scope=scope, named=named, authored=authored)
+    return text, Question(words, vector, [vector], named=named, authored=authored)
 
 
 def _checked(text: str) -> str:
@@ -116,8 +117,7 @@ def _parsed(text: str) -> _Query:
     return _Query(wanted, True, required, forbidden)
 
 
-def _allowed(index: KeywordIndex, query: _Query, notes: list[str]) -> Scope:
-    scope = Scope()
+def _narrowed(scope: Scope, index: KeywordIndex, query: _Query, notes: list[str]) -> Scope:
     for phrase in query.required:
         rows = index.rows_with("words", terms_of(phrase).words)
         if not len(rows):

@@ -6,10 +6,8 @@ from typing import Any, BinaryIO
 
 from explorer.index.snapshot import Reader
 from explorer.paper import Paper
-from explorer.store.filters import rows_passing
-from explorer.tools.landscape.kept_layout import current_layout
 from explorer.tools.landscape.labels import Label, narrowed, topic_labels
-from explorer.tools.landscape.layout import Placed
+from explorer.tools.landscape.layout import Placed, current_layout
 from explorer.tools.landscape.partition import NOT_SAVED, Partition, new_partition, saved_partition
 from explorer.tools.landscape.survey import Survey
 from explorer.tools.landscape.topics import Topics, describe
@@ -53,10 +51,8 @@ class Map:
 def paper_map(reader: Reader, where: Sequence[str]) -> Map:
     """A filter picks points from the whole library's layout, so that its maps can be compared."""
     with reader.snapshot() as snapshot:
-        passing = rows_passing(snapshot.db, where)
-        whole = Survey(snapshot)
-        part = whole if passing.rows is None else Survey(snapshot, passing.rows)
-        notes = passing.notes + part.notes()
+        part = Survey(snapshot, where)
+        whole, notes = Survey(snapshot) if part.is_filtered else part, part.notes
         if not len(part):
             return Map(notes=notes)
         if part.is_sample:
@@ -74,17 +70,17 @@ def paper_map(reader: Reader, where: Sequence[str]) -> Map:
             partition = (saved and saved_partition(part)) or partition.carried_to(part)
             placed = Placed(whole.rows, whole.vectors, points)
             points = placed.points_for(part.rows, part.vectors, snapshot.progress)
-        return _drawn(partition, points, layout.labels, notes)
+        return _drawn(partition, points, layout.labels)
 
 
-def _drawn(partition: Partition, points: Floats, finer: Sequence[Label], notes: list[str]) -> Map:
+def _drawn(partition: Partition, points: Floats, finer: Sequence[Label]) -> Map:
     xs, ys = points.astype(float).round(5).T.tolist()
     survey, topics = partition.survey, partition.topic_at.tolist()
     return Map(
         list(map(Point, survey.ids, xs, ys, topics)),
         describe(partition),
         [*topic_labels(partition, points), *narrowed(finer, partition.topic_at, points)],
-        notes,
+        survey.notes,
         # The topics may be newer than the snapshot, or unsaved.
         [
             replace(paper, fields=paper.fields | {"topic": partition.names[topic]})

@@ -1,6 +1,6 @@
 """The embedded papers that a grouping or a layout is about. Each view is made on first use."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
@@ -8,6 +8,7 @@ import numpy as np
 from explorer.index.snapshot import Snapshot
 from explorer.paper import Paper
 from explorer.store import sampling
+from explorer.store.filters import rows_passing
 from explorer.store.papers import ids_as_added, papers_as_added
 from explorer.text.terms import terms_of
 from explorer.text.wording import EMPTY_LIBRARY, counted
@@ -28,15 +29,23 @@ class Survey:
     Of more than `MOST_SURVEYED` papers it holds a sample, and `population` says of how many.
     """
 
-    def __init__(self, snapshot: Snapshot, among: Collection[int] | None = None) -> None:
-        self.snapshot, self.is_filtered = snapshot, among is not None
-        if among is None:
-            embedded = snapshot.vectors.rows()
+    def __init__(self, snapshot: Snapshot, where: Sequence[str] = ()) -> None:
+        passing = rows_passing(snapshot.db, where)
+        self.snapshot, self.notes = snapshot, passing.notes
+        self.is_filtered = passing.rows is not None
+        if passing.rows is None:
+            total, embedded = snapshot.size, snapshot.vectors.rows()
         else:
-            wanted = np.fromiter(among, np.int64)
-            embedded = wanted[snapshot.vectors.has(wanted)]
+            wanted = np.fromiter(passing.rows, np.int64)
+            total, embedded = len(wanted), wanted[snapshot.vectors.has(wanted)]
         self.population = len(embedded)
-        self._pending = (snapshot.size if among is None else len(among)) - self.population
+        if not snapshot.size:
+            self.notes.append(EMPTY_LIBRARY)
+        elif pending := total - self.population:
+            self.notes.append(
+                f"{pending:,} of {counted(total, 'paper')} still pending: not embedded, so left "
+                "out here. Unless an add is still at work, run: paper-explorer rebuild"
+            )
         ids = ids_as_added(snapshot.db, sampling.sample(embedded, sampling.MOST_SURVEYED))
         self.rows: Rows = np.fromiter(ids, np.int64)
         self.ids: list[str] = list(ids.values())
@@ -47,17 +56,6 @@ class Survey:
     @property
     def is_sample(self) -> bool:
         return len(self) < self.population
-
-    def notes(self) -> list[str]:
-        if not self.snapshot.size:
-            return [EMPTY_LIBRARY]
-        if not self._pending:
-            return []
-        return [
-            f"{self._pending:,} of {counted(self._pending + self.population, 'paper')} still "
-            "pending: not embedded, so left out here. Unless an add is still at work, run: "
-            "paper-explorer rebuild"
-        ]
 
     @cached_property
     def vectors(self) -> Floats:

@@ -10,7 +10,6 @@ import numpy as np
 from explorer.errors import ExplorerError, UsageError
 from explorer.index.snapshot import Reader
 from explorer.store import topics as stored
-from explorer.store.filters import rows_passing
 from explorer.store.papers import papers_at
 from explorer.store.value_counts import years_at
 from explorer.text.wording import counted
@@ -89,9 +88,8 @@ def topics(
     if limit is not None and size is not None:
         raise UsageError("-n and --size each decide how many topics there are. Give one of them.")
     with reader.snapshot() as snapshot:
-        passing = rows_passing(snapshot.db, where)
-        survey = Survey(snapshot, passing.rows)
-        notes = passing.notes + survey.notes()
+        survey = Survey(snapshot, where)
+        notes = survey.notes
         if not len(survey):
             return Topics(notes=notes)
         if size and survey.is_sample:
@@ -101,7 +99,12 @@ def topics(
             )
         saved = None if where else saved_partition(survey)
         if saved and not (limit or size or is_saving):
-            return _listed(saved, notes + _outgrown(survey))
+            if 0 < 2 * (then := stored.papers_when_saved(snapshot.db)) < snapshot.size:
+                notes.append(
+                    f"These topics were made when the library had {counted(then, 'paper')}. "
+                    "To make them afresh, run: paper-explorer topics --save"
+                )
+            return _listed(saved)
         partition = new_partition(survey, limit, size)
         if limit and (made := len(partition.names)) < limit:
             notes.append(f"These papers make only {counted(made, 'topic')}.")
@@ -116,7 +119,7 @@ def topics(
         else:
             partition = partition.save_if_first()
             notes.append(_FIRST_SAVED if partition.is_saved else NOT_SAVED)
-        return _listed(partition, notes, names_all=size is not None)
+        return _listed(partition, names_all=size is not None)
 
 
 def describe(partition: Partition) -> Topics:
@@ -156,13 +159,13 @@ def _trend(start: int, counts: Rows, totals: Rows) -> Trend:
     return Trend("growing" if since > before else "shrinking", start, before, since)
 
 
-def _listed(partition: Partition, notes: list[str], *, names_all: bool = False) -> Topics:
+def _listed(partition: Partition, *, names_all: bool = False) -> Topics:
     """With `names_all`, a table names every paper, as a programme must."""
     survey, found = partition.survey, describe(partition)
-    found.notes = notes
+    found.notes = survey.notes
     if survey.is_sample:
         is_counted = partition.is_saved and not survey.is_filtered
-        notes.append(
+        found.notes.append(
             f"The topics' papers and trends come from a fixed sample of {len(survey):,} of the "
             f"{survey.population:,} papers. "
             + ("Sizes and --where topic= count them all." if is_counted else "Sizes are estimates.")
@@ -175,12 +178,3 @@ def _listed(partition: Partition, notes: list[str], *, names_all: bool = False) 
     ]
     found.paper_labels = {p.id: p.label for p in papers_at(survey.snapshot.db, named).values()}
     return found
-
-
-def _outgrown(survey: Survey) -> list[str]:
-    if not 0 < 2 * (then := stored.papers_when_saved(survey.snapshot.db)) < survey.snapshot.size:
-        return []
-    return [
-        f"These topics were made when the library had {counted(then, 'paper')}. "
-        "To make them afresh, run: paper-explorer topics --save"
-    ]

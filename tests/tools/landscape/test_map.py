@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from explorer import Library
-from explorer.tools.landscape import kept_layout, layout
+from explorer.tools.landscape import layout
 from tests.tools.landscape.subjects import paper, papers, subjects_in
 
 
@@ -26,7 +26,7 @@ def layouts(monkeypatch):
     """The size of each layout that is made anew."""
     made, lay_out = [], layout.lay_out
     monkeypatch.setattr(
-        kept_layout, "lay_out", lambda rows, on: made.append(len(rows)) or lay_out(rows, on)
+        layout, "lay_out", lambda rows, on: made.append(len(rows)) or lay_out(rows, on)
     )
     return made
 
