@@ -23,6 +23,7 @@ from explorer.results import Hit, Results
 from explorer.search.choices import Mode
 
 _TOOLS = ("search", "related", "show", "compare", "info")
+_INFO = ("papers", "pending", "model", "sources", "fields", "notes")
 _MOST_RESULTS = 50
 _MOST_ITEMS = 50  # of any other list, and of a paper's fields
 _LONGEST_TEXT = 400
@@ -84,16 +85,10 @@ class _Tools:
 
     def info(self) -> Json:
         """The library's size and sources, and the fields that `where` can filter by."""
-        info = self._library.info()
-        return {
-            "papers": info.papers,
-            "pending": info.pending,
-            "model": info.model,
-            # Not their locations: an assistant may run elsewhere, and has no use for our paths.
-            "sources": [{"name": source.name, "papers": source.papers} for source in info.sources],
-            "fields": [{"name": field.name, "papers": field.papers} for field in info.fields],
-            "notes": info.notes,
-        }
+        info = self._library.info().to_dict()
+        for source in info["sources"]:
+            del source["location"]  # an assistant may run elsewhere, and has no use for our paths
+        return {name: info[name] for name in _INFO}
 
 
 def serve(library: Library) -> None:

@@ -66,19 +66,15 @@ def cite(
     elif run.form in ("table", "json"):
         run.emit(found, _draw_citations)
     else:
-        run.emit(_as_results(found))
+        # An export holds the missing papers as a search would give them.
+        hits = (Hit(**{f.name: getattr(hit, f.name) for f in fields(Hit)}) for hit in found.missing)
+        run.emit(Results(hits, found.notes))
 
 
 def _was_read(found: "Citations", file: str) -> bool:
     with suppress(OSError):
         return any(path.samefile(file) for path in found.files_read)
     return False
-
-
-def _as_results(found: "Citations") -> Results:
-    """The missing papers as a search would give them, for an export."""
-    hits = (Hit(**{f.name: getattr(hit, f.name) for f in fields(Hit)}) for hit in found.missing)
-    return Results(hits, found.notes)
 
 
 def _write_new_entries(run: Session, found: "Citations") -> None:

@@ -31,6 +31,7 @@ _BEFORE_EXAMPLES = re.compile(r"\n\n(?=.*\n  )")
 class Session:
     def __init__(self, library: Library, progress: ProgressDisplay) -> None:
         self.library, self.progress = library, progress
+        self.choose_output()
 
     def choose_output(
         self,
@@ -39,7 +40,7 @@ class Session:
         target: str | None = None,
         fields: str | None = None,
     ) -> None:
-        """Settled before any work is done."""
+        """Sets `file`, `form` and `fields`, before any work is done."""
         self.file = None if target == "-" else target
         self.form = named_form(form, as_json) or (format_of(self.file) if self.file else "table")
         self.fields = None if fields is None else parse_fields(fields)
@@ -65,7 +66,7 @@ class Session:
 
     @contextmanager
     def writing(self, notes: Iterable[str], what: str = "") -> Iterator[TextIO]:
-        """The stream for an answer, after its notes. `what` goes into the word that it is done."""
+        """The stream for an answer, after its notes. `what` follows "Wrote FILE" at the end."""
         self.tell_notes(notes)
         with open_export(self.file, self.form) if self.file else nullcontext(sys.stdout) as stream:
             yield stream

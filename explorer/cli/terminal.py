@@ -52,7 +52,7 @@ def shortened(text: str, width: int) -> str:
 class Page:
     """Lays text out: in colour on a terminal, in 80 plain columns for a pipe."""
 
-    write: Callable[[str], object]  # a line that is safe already, such as one of `styled` pieces
+    write: Callable[[str], object]  # takes a line that is safe already, as `styled` text is
     width: int
     in_colour: bool
 

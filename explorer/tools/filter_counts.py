@@ -4,7 +4,7 @@ import hashlib
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import asdict, dataclass
-from functools import partial, reduce
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -69,7 +69,7 @@ def facets(db: Database, where: Sequence[str]) -> Facets:
 
     def rows(ignoring: str = "") -> set[int] | None:
         sets = [found.rows or set() for field, found in passing.items() if field != ignoring]
-        return reduce(set.intersection, sets) if sets else None
+        return set.intersection(*sets) if sets else None
 
     total, passed = revisions.current(db).papers, rows()
     notes = [note for found in passing.values() for note in found.notes]

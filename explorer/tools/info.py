@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from explorer.index.snapshot import Reader, Snapshot
+from explorer.index.snapshot import Reader
 from explorer.store import vectors
 from explorer.store.database import damage
 from explorer.store.filters import field_counts
@@ -66,11 +66,18 @@ def describe(reader: Reader) -> Info:
         if verdict := damage(db):
             healthy = False
             notes.append(f"The database is damaged ({verdict}). Restore it from a backup.")
+        if pending := vectors.count_pending(db, snapshot.space):
+            notes.append("To embed the pending papers, run: paper-explorer rebuild")
+        if space := vectors.find_space(db, active=False):
+            notes.append(
+                f"A rebuild with {space.recipe.model} is under way or was interrupted. "
+                "Running the same command again resumes it."
+            )
         counts = live_counts(db)
         return Info(
             location=str(reader.folder),
             papers=snapshot.size,
-            pending=(pending := vectors.count_pending(db, snapshot.space)),
+            pending=pending,
             removed=count_removed(db),
             model=vectors.model_of(db),
             sources=[
@@ -81,18 +88,8 @@ def describe(reader: Reader) -> Info:
             format=stored_format(db),
             disk_bytes=_disk_bytes(reader.folder),
             healthy=healthy,
-            notes=notes + _unfinished_work(snapshot, pending),
+            notes=notes,
         )
-
-
-def _unfinished_work(snapshot: Snapshot, pending: int) -> list[str]:
-    notes = ["To embed the pending papers, run: paper-explorer rebuild"] if pending else []
-    if space := vectors.find_space(snapshot.db, active=False):
-        notes.append(
-            f"A rebuild with {space.recipe.model} is under way or was interrupted. "
-            "Running the same command again resumes it."
-        )
-    return notes
 
 
 def _disk_bytes(folder: Path) -> int:
