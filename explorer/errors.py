@@ -13,7 +13,6 @@ from explorer_index.errors import BadChoiceError, DamagedIndexError, ModelError,
 _EXTRAS = {"pyarrow": "parquet", "ray": "ray"}
 _DAMAGED = {sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB}
 _OUT_OF_REACH = {
-    sqlite3.SQLITE_BUSY,
     sqlite3.SQLITE_CANTOPEN,
     sqlite3.SQLITE_FULL,
     sqlite3.SQLITE_IOERR,
@@ -50,6 +49,11 @@ def explained(folder: Path, *, writing: bool) -> Iterator[None]:
             raise ExplorerError(
                 f"The database in {folder} is damaged ({error}). Restore library.db from a "
                 "backup, or move the folder away and add the sources again."
+            ) from error
+        if code == sqlite3.SQLITE_BUSY:
+            raise ExplorerError(
+                f"Another command is keeping the library in {folder} busy. Run this one again "
+                "when it has finished."
             ) from error
         if code in _OUT_OF_REACH:
             raise _out_of_reach(folder, str(error), writing) from error

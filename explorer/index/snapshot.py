@@ -15,8 +15,8 @@ from explorer.index.encoders import Encoders
 from explorer.index.manifest import Manifest
 from explorer.index.noise_floor import Chance, measure_chance
 from explorer.store import revisions, vectors
-from explorer.store.database import Database, begin_reading
-from explorer.store.locks import Lock, holding
+from explorer.store.database import Database, begin_reading, index_lock
+from explorer.store.locks import holding
 from explorer.store.papers import ids_as_added
 from explorer_index.arrays import Floats
 from explorer_index.errors import DamagedIndexError
@@ -137,7 +137,7 @@ class Reader:
         """Bring the cache up to the store, unless it is read-only or another is doing so."""
         with (
             suppress(OSError, sqlite3.OperationalError, DamagedIndexError),
-            holding(self.folder, Lock.INDEXES, wait=False) as is_free,
+            holding(self.folder, index_lock(self.folder), wait=False) as is_free,
             closing(begin_reading(self.folder)) as db,
         ):
             if is_free:

@@ -99,6 +99,7 @@ def prepare(
     db: Database, space: vectors.Space, library: Path, progress: OnProgress
 ) -> Callable[[], None]:
     """Index a space that does not answer yet. Returns the step that shows it to readers."""
+    vectors.require(db, space)
     spans = _due(db, space, {}, merge=True)
     return _prepared(db, space, None, spans, Manifest(library, "vectors"), progress)
 

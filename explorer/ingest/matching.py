@@ -2,7 +2,7 @@
 
 from array import array
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import chain, islice
 
 from explorer.ingest.reading import Reading
 from explorer.paper import Paper
@@ -72,18 +72,14 @@ class Matching:
         records.note_clues(self._db, () if self._goes_by_id else self._clues())
         corrected = {}
         for position, new in self._changed():
-            searches = [self._with_id(new), *map(self._with_clue, new.edit_keys())]
             if self.reading.source.kind in _LASTING_IDS:
-                self._settle(position, searches[0])
-            elif not any(self._settle(position, self._fitting(new, found)) for found in searches):
-                pieces = map(self._with_clue, new.correction_keys())
-                near = {n for found in pieces if len(found) <= _MOST_WITH_A_PIECE for n in found}
-                tries = searches[0], sorted(near)
-                fits = [self._fitting(new, found, Strictness.CORRECTED) for found in tries]
-                if any(fits):
-                    corrected[position] = fits[0] or fits[1]
+                self._settle(position, self._with_id(new))
+            elif edited := self._fitting(new, new.edit_keys(), Strictness.EDITED):
+                self._settle(position, edited)
+            elif fitting := self._fitting(new, new.correction_keys(), Strictness.CORRECTED):
+                corrected[position] = fitting
         for position, fitting in corrected.items():
-            self._settle(position, self._not_met(fitting))
+            self._settle(position, fitting)
 
     def _changed(self) -> Iterator[tuple[int, Fingerprint]]:
         for position, place in enumerate(self.places):
@@ -96,19 +92,25 @@ class Matching:
                 else:
                     self.has_unusable = True
 
-    def _fitting(
-        self, new: Fingerprint, numbers: list[int], strictness: Strictness = Strictness.EDITED
-    ) -> list[int]:
-        olds = {number: Fingerprint(records.cleaned(self._db, number)) for number in numbers}
-        return [number for number, old in olds.items() if same_paper(new, old, strictness)]
+    def _fitting(self, new: Fingerprint, keys: list[int], strictness: Strictness) -> list[int]:
+        """From the first search that points to one paper. One that is absent comes last."""
+        absent: list[int] = []
+        most = _MOST_CANDIDATES if strictness is Strictness.EDITED else _MOST_WITH_A_PIECE
+        for numbers in chain([self._with_id(new)], map(self._with_clue, keys)):
+            found = [
+                records.stored(self._db, number)
+                for number in (numbers if len(numbers) <= most else ())
+                if same_paper(new, Fingerprint(records.cleaned(self._db, number)), strictness)
+            ]
+            if present := _of_one_paper([record for record in found if record.is_present]):
+                return present
+            absent = absent or _of_one_paper(found)
+        return absent
 
-    def _settle(self, position: int, fitting: list[int]) -> bool:
-        """A record that fits two papers is neither."""
-        if len({records.stored(self._db, number).paper for number in fitting}) != 1:
-            return False
-        self.earlier[position] = fitting[0]
-        self._is_met[fitting[0]] = True
-        return True
+    def _settle(self, position: int, fitting: list[int]) -> None:
+        for number in self._not_met(fitting)[:1]:
+            self.earlier[position] = number
+            self._is_met[number] = True
 
     def _clues(self) -> Iterator[tuple[int, int]]:
         for number in self._unmet():
@@ -120,13 +122,22 @@ class Matching:
         return self._not_met(records.numbers_with_id(self._db, self.source, name) if name else ())
 
     def _with_clue(self, key: int) -> list[int]:
-        return self._not_met(records.numbers_with_clue(self._db, key))
+        found = records.numbers_with_clue(self._db, key, _MOST_CANDIDATES)
+        while met := [number for number in found if self._is_met[number]]:
+            records.drop_clues(self._db, key, met)  # or each search would pass over them again
+            found = records.numbers_with_clue(self._db, key, _MOST_CANDIDATES)
+        return found
 
     def _not_met(self, numbers: Iterable[int]) -> list[int]:
         return list(islice((n for n in numbers if not self._is_met[n]), _MOST_CANDIDATES))
 
     def _unmet(self) -> Iterator[int]:
         return (n for n in records.numbers_in(self._db, self.source) if not self._is_met[n])
+
+
+def _of_one_paper(found: list[Stored]) -> list[int]:
+    is_one = len({record.paper for record in found}) == 1
+    return [record.number for record in found] if is_one else []
 
 
 def is_up_to_date(old: Stored, digest: bytes, file: str | None) -> bool:

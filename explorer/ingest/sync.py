@@ -15,7 +15,7 @@ from explorer.results import Report
 from explorer.store import catalogue, revisions
 from explorer.store.database import Database, one_view, transaction
 from explorer.store.locks import Lock
-from explorer.store.sources import all_sources, count_leaving, live_papers_of
+from explorer.store.sources import all_sources, count_leaving, live_papers_of, readings_of
 from explorer.text.wording import command
 from explorer_index.progress import OnProgress, ignore_progress
 
@@ -43,8 +43,9 @@ def sync(writer: Writer, confirm: Confirm, dry_run: bool) -> Report:
     with TemporaryFile() as spool:
         readings = {}
         for number, source in readable.items():
-            readings[number] = Reading(source, spool, report)
-            readings[number].read(sources.read(source, writer.progress), writer.progress)
+            reading = Reading(source, spool, report)
+            readings[number, readings_of(writer.db, number)] = reading
+            reading.read(sources.read(source, writer.progress), writer.progress)
         answers: dict[str, bool] = {}
         # The library may change while the user thinks, so the plans are made again afterwards.
         while unasked := _attempt(writer, readings, answers, report, dry_run):
@@ -57,7 +58,7 @@ def sync(writer: Writer, confirm: Confirm, dry_run: bool) -> Report:
 
 def _attempt(
     writer: Writer,
-    readings: dict[int, Reading],
+    readings: dict[tuple[int, int], Reading],  # by source, and how often it had been stored
     answers: dict[str, bool],
     report: Report,
     dry_run: bool,
@@ -66,8 +67,10 @@ def _attempt(
     db = writer.db
     with writer.holding(Lock.RECORDS):
         with one_view(db):
-            still_known = [readings[n] for n in all_sources(db) if n in readings]
-            plans = [_plan(db, Matching(db, each, writer.progress)) for each in still_known]
+            # A source may have been forgotten meanwhile, or added again in a later state.
+            now = {(number, readings_of(db, number)) for number in all_sources(db)}
+            fresh = [reading for state, reading in readings.items() if state in now]
+            plans = [_plan(db, Matching(db, each, writer.progress)) for each in fresh]
         losses = [plan.large_loss for plan in plans if plan.large_loss]
         if dry_run:
             report.notes += [f"{loss} sync will ask before it drops them." for loss in losses]
@@ -85,6 +88,11 @@ def _attempt(
                     plan.lost, plan.notes = [], [*plan.notes, f"{plan.large_loss} They were kept."]
             with writer.change():
                 _carry_out(db, plans, report, writer.step)
+            report.notes += [
+                f"Another command changed {each.source.name} meanwhile, so it was not synced."
+                for each in readings.values()
+                if each not in fresh
+            ]
     return []
 
 

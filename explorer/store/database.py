@@ -2,6 +2,7 @@
 
 import os
 import sqlite3
+import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
@@ -67,11 +68,11 @@ def open_for_writing(folder: Path, progress: OnProgress) -> Database:
                     progress(Progress("Bringing the library up to this version's format (once)"))
                 _prepare(db, folder)
         elif drives.is_on_a_network(folder):
-            db.execute("PRAGMA journal_mode = DELETE")
+            _patiently(db, "PRAGMA journal_mode = DELETE", progress)
     db = _connect(folder, "mode=rw")
     db.executescript("PRAGMA foreign_keys = ON; PRAGMA cache_size = -64000;")
-    if _has_log(db):
-        db.execute("PRAGMA synchronous = NORMAL")
+    # Without the log, a change that is written out early would shut readers out.
+    db.execute("PRAGMA synchronous = NORMAL" if _has_log(db) else "PRAGMA cache_spill = OFF")
     return db
 
 
@@ -81,6 +82,8 @@ def transaction(db: Database, progress: OnProgress = ignore_progress) -> Iterato
     with db:
         _take_turn(db, progress)
         yield
+        if db.in_transaction:
+            _patiently(db, "COMMIT", progress)
 
 
 def is_awaited(db: Database) -> bool:
@@ -91,7 +94,7 @@ def is_awaited(db: Database) -> bool:
 
 def give_way(db: Database, progress: OnProgress) -> None:
     """Commit what a long transaction has done, and go on after whoever was waiting."""
-    db.commit()
+    _patiently(db, "COMMIT", progress)
     _take_turn(db, progress)
 
 
@@ -126,6 +129,12 @@ def transaction_beside(
             reading.execute("BEGIN")
 
 
+def index_lock(folder: Path) -> Lock:
+    """The version that writes format 1 may still be at work on it, and has one lock for all."""
+    with closing(_begin_as_it_is(folder)) as db:
+        return Lock.RECORDS if schema.stored_format(db) == 1 else Lock.INDEXES
+
+
 def folder_of(db: Database) -> Path:
     """As bytes, since a folder's name need not be valid UTF-8."""
     [(file,)] = db.execute("SELECT CAST(file AS BLOB) FROM pragma_database_list WHERE seq = 0")
@@ -139,15 +148,22 @@ def damage(db: Database) -> str | None:
 
 def _take_turn(db: Database, progress: OnProgress) -> None:
     with holding(folder_of(db), Lock.QUEUE, progress):
-        db.execute(f"PRAGMA busy_timeout = {1000 * PATIENCE}")
-        while not db.in_transaction:
-            try:
-                db.execute("BEGIN IMMEDIATE")
-            except sqlite3.OperationalError as error:
-                if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY:
-                    raise
-                progress(WAITING)
-        db.execute(f"PRAGMA busy_timeout = {1000 * _BUSY_SECONDS}")
+        _patiently(db, "BEGIN IMMEDIATE", progress)
+
+
+def _patiently(db: Database, statement: str, progress: OnProgress) -> None:
+    """Waits for other writers, and without the log for readers too, as long as it takes."""
+    db.execute(f"PRAGMA busy_timeout = {1000 * PATIENCE}")
+    while True:
+        try:
+            db.execute(statement)
+            break
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY:
+                raise
+        progress(WAITING)
+        time.sleep(0.1)  # a change of journal does not wait by itself
+    db.execute(f"PRAGMA busy_timeout = {1000 * _BUSY_SECONDS}")
 
 
 def _prepare(db: Database, folder: Path) -> None:

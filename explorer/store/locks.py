@@ -7,7 +7,7 @@ from pathlib import Path
 
 from explorer_index.progress import OnProgress, Progress, ignore_progress
 
-WAITING = Progress("Waiting for another command to finish writing to this library")
+WAITING = Progress("Waiting for another command to finish with this library")
 PATIENCE = 1  # seconds of waiting before the user is told
 
 

@@ -20,11 +20,11 @@ def paper_to_join(db: Database, new: Fingerprint) -> tuple[int, str] | None:
     for key, reason in new.merging_keys().items():
         for paper in keys.papers_with(db, key, _MOST_CANDIDATES):
             reasons.setdefault(paper, reason)
-    if not reasons:
-        return None
-    twins = keys.papers_with(db, new.content, _MOST_CANDIDATES)
+    twins = keys.papers_with(db, new.content, _MOST_CANDIDATES) if reasons else []
     fitting = [item for item in reasons.items() if item[0] in twins or _admits(db, item[0], new)]
-    return fitting[0] if len(fitting) == 1 else None
+    if len(fitting) > 1:
+        fitting = [item for item in fitting if records.is_any_present(db, item[0])]
+    return fitting[0] if len(fitting) == 1 else _absent_namesake(db, new)
 
 
 def merge(db: Database, kept: int, others: Iterable[int], reason: str) -> None:
@@ -73,6 +73,17 @@ def splits_by_row(db: Database) -> defaultdict[int, set[int]]:
     for row, number in db.execute(query):
         found[row].add(number)
     return found
+
+
+def _absent_namesake(db: Database, new: Fingerprint) -> tuple[int, str] | None:
+    """A paper that left one source may come back, under its id and a little changed, in another."""
+    paper = ids.paper_named(db, new.record.id)
+    if paper is None or records.is_any_present(db, paper):
+        return None
+    olds = map(Fingerprint, records.of_paper(db, paper).values())
+    changes = (Strictness.EDITED, Strictness.CORRECTED)
+    is_back = any(same_paper(new, old, change) for old in olds for change in changes)
+    return (paper, "same id") if is_back else None
 
 
 def _admits(db: Database, paper: int, new: Fingerprint) -> bool:

@@ -87,6 +87,10 @@ def of_paper(db: Database, paper: int, *, present_only: bool = False) -> dict[in
     return {origin: Paper(**json.loads(data)) for origin, data in db.execute(query, [paper])}
 
 
+def is_any_present(db: Database, paper: int) -> bool:
+    return db.execute("SELECT 1 FROM records WHERE paper = ?", [paper]).fetchone() is not None
+
+
 def insert(db: Database, source: int, origin: int, paper: int, new: Incoming) -> None:
     db.execute(
         """INSERT INTO records (source, origin, paper, given_id, digest, file, cleaning, data, raw)
@@ -110,8 +114,13 @@ def note_clues(db: Database, clues: Iterable[tuple[int, int]]) -> None:
     db.executemany("INSERT OR IGNORE INTO clues VALUES (?, ?)", clues)
 
 
-def numbers_with_clue(db: Database, key: int) -> Iterator[int]:
-    return (number for (number,) in db.execute("SELECT record FROM clues WHERE key = ?", [key]))
+def numbers_with_clue(db: Database, key: int, limit: int) -> list[int]:
+    query = "SELECT record FROM clues WHERE key = ? LIMIT ?"
+    return [number for (number,) in db.execute(query, [key, limit])]
+
+
+def drop_clues(db: Database, key: int, numbers: list[int]) -> None:
+    db.executemany("DELETE FROM clues WHERE key = ? AND record = ?", [(key, n) for n in numbers])
 
 
 def _columns(new: Incoming) -> list[object]:

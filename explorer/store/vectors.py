@@ -64,7 +64,7 @@ def begin_space(db: Database, recipe: Recipe, *, active: bool) -> Space:
 
 
 def activate(db: Database, space: Space) -> None:
-    _require(db, space)
+    require(db, space)
     db.execute("DELETE FROM spaces WHERE number != ?", [space.number])
     db.execute("UPDATE spaces SET active = true")
 
@@ -107,7 +107,7 @@ def embedded_through(db: Database, space: Space, after: int = 0) -> int:
 
 
 def put(db: Database, space: Space, digests: Sequence[bytes], vectors: Floats) -> None:
-    _require(db, space)
+    require(db, space)
     stored = zip(digests, vectors.astype(_STORED_TYPE), strict=True)
     db.executemany(
         "INSERT OR IGNORE INTO vectors (space, digest, vector) VALUES (?, ?, ?)",
@@ -155,7 +155,7 @@ def copy_for_rows(db: Database, target: Database) -> None:
             target.executemany("INSERT INTO vectors VALUES (NULL, ?, ?, ?)", found)
 
 
-def _require(db: Database, space: Space) -> None:
+def require(db: Database, space: Space) -> None:
     if not db.execute("SELECT 1 FROM spaces WHERE number = ?", [space.number]).fetchone():
         raise SpaceGoneError
 

@@ -51,6 +51,7 @@ def test_a_typo_fixed_in_a_bib_title_is_an_update(library, tmp_path):
 CORRECTIONS = {
     "title alone": ({"id": "7", "title": "Mos"}, {"title": "Moss"}),
     "no id": (SMITH | {"title": TYPO}, SMITH),
+    "short word": (SMITH | {"title": "Lichen rings no old city walls"}, SMITH),
     "list of titles": ({"title": TYPO}, {"title": SMITH["title"]}),
     "key made from the title": (SMITH | {"id": "rigns", "title": TYPO}, SMITH | {"id": "rings"}),
     "subtitle": (SMITH | {"id": "smith20"}, {"title": f"{SMITH['title']}: a century of air"}),
@@ -71,6 +72,12 @@ OTHER_PAPERS = {
     ),
     "other authors": (SMITH | {"id": "3", "title": TYPO}, SMITH | {"authors": ["Jones, Bo"]}),
     "same key, other subject": (SMITH | {"id": "smith20"}, {"title": "Tides from ferry logs"}),
+    "same key, similar title": (SMITH | {"id": "smith20"}, {"title": "Moss on old city walls"}),
+    "one letter, other year": (
+        {"id": "7", "title": "Hepatitis B in pregnancy", "year": 2001},
+        {"title": "Hepatitis C in pregnancy", "year": 2004},
+    ),
+    "filler": ({"id": "7", "title": "Moss", "abstract": "See full text"}, {"title": "Tides"}),
     "row number": (SMITH | {"id": "3"}, {"title": "Lichen rings on old oak trees"}),
     "other year": (SMITH | {"title": TYPO}, SMITH | {"year": 2023}),
     "other doi": (SMITH | {"title": TYPO, "doi": "10.1000/a"}, SMITH | {"doi": "10.1000/b"}),
@@ -146,6 +153,30 @@ def test_a_paper_may_return_through_another_source(library, write_jsonl):
     write_jsonl([paper(1, id="moved"), paper(2)], "b.jsonl")
     assert counts(library.sync()) == {"unchanged": 2, "added": 1}
     assert ids(library) == ["p0", "p1", "p2"]
+
+
+@pytest.mark.parametrize("edit", [{"cited_by": 3}, {"doi": "10.1000/a"}])
+def test_a_deleted_duplicate_is_no_rival_to_the_copy_that_stayed(library, write_jsonl, edit):
+    library.add(write_jsonl([SMITH | {"doi": "10.1000/a"}, SMITH]))
+    write_jsonl([SMITH])
+    library.sync()
+    printed = ids(library)
+    write_jsonl([SMITH | edit | {"note": "read"}])
+    assert (counts(library.sync()), ids(library)) == ({"updated": 1}, printed)
+
+
+def test_a_paper_that_returns_changed_in_another_source_has_its_id(library, write_jsonl):
+    library.add(write_jsonl([SMITH | {"id": "smith20"}, paper(0)], "a.jsonl"))
+    write_jsonl([paper(0)], "a.jsonl")
+    library.sync()
+    library.add(write_jsonl([SMITH | {"id": "smith20", "venue": "Lichenology"}], "b.jsonl"))
+    assert ids(library) == ["smith20", "p0"]
+
+
+def test_a_merge_by_name_keeps_the_first_id_named(library):
+    library.add(PREPRINT, PUBLISHED)
+    library.duplicates(merge=True, where=["id=article", "id=preprint"])
+    assert ids(library) == ["article"]
 
 
 def test_a_mark_follows_its_paper_through_a_merge_and_a_split(library):

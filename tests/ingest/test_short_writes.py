@@ -124,6 +124,21 @@ def test_a_source_forgotten_during_a_sync_stays_forgotten(library, other, write_
     assert (ids(library), library.info().sources) == ([], [])
 
 
+def test_a_slow_sync_does_not_undo_a_later_add(library, other, write_jsonl):
+    library.add(write_jsonl(papers(10)), write_jsonl([paper(20)], "b.jsonl"))
+    write_jsonl([paper(0)])
+    report = library.sync(confirm=once(lambda: other.add(write_jsonl(papers(20, 22), "b.jsonl"))))
+    assert (ids(library), "b.jsonl meanwhile" in report.notes[0]) == (["p0", "p20", "p21"], True)
+
+
+def test_a_rebuild_overtaken_after_its_last_batch_says_so(library, other, monkeypatch):
+    library.add(papers(3))
+    publish, overtake = writer.Writer.publish, once(lambda: other.rebuild(model="fast"))
+    monkeypatch.setattr(writer.Writer, "publish", lambda *a, **k: overtake() and publish(*a, **k))
+    with pytest.raises(ExplorerError, match="Another rebuild"):
+        library.rebuild(model="best")
+
+
 def test_a_long_transaction_gives_way(library, monkeypatch):
     def start_removing(db):
         while not removals:

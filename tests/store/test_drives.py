@@ -1,7 +1,7 @@
 """Old SQLite, UNC paths and network drives."""
 
 import sqlite3
-from contextlib import closing
+from contextlib import ExitStack, closing
 from pathlib import PureWindowsPath
 from types import SimpleNamespace
 
@@ -65,6 +65,17 @@ def test_every_change_works_on_a_network_drive(library, mount, tmp_path, write_j
     library.rebuild(model="best")
     assert len(checked(library.path)) == 12
     assert not list(library.path.glob("library.db-*"))
+
+
+@pytest.mark.parametrize("was_made_there", [True, False])
+def test_on_a_network_drive_a_writer_waits_for_a_reader(library, mount, tmp_path, was_made_there):
+    if was_made_there:
+        mount(tmp_path, "nfs")
+    library.add(papers(2))
+    mount(tmp_path, "nfs")
+    with ExitStack() as reading:
+        reading.enter_context(library.stream_papers())
+        assert Library(library.path, progress=lambda _: reading.close()).remove("p0").removed == 1
 
 
 def test_a_unc_path_opens(tmp_path):

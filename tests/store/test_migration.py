@@ -74,6 +74,13 @@ def test_a_reader_answers_from_the_old_format_while_a_writer_is_at_work(old, wri
         assert format_of(old.path) == 1
 
 
+def test_a_reader_leaves_the_cache_to_an_older_version_that_is_writing(old):
+    shutil.rmtree(old.path / "cache")
+    with holding(old.path, Lock.RECORDS):
+        assert old.search("moos", mode="keyword")[0].paper.id == "title-alone"
+    assert not (old.path / "cache").exists()
+
+
 def test_a_large_library_is_migrated_by_its_first_change(old, monkeypatch):
     monkeypatch.setattr(database, "_MIGRATED_BY_A_READER", 0)
     assert old.info().format == 1

@@ -88,8 +88,8 @@ class Fingerprint:
         return reasons
 
     def edit_keys(self) -> list[int]:
-        """Of what may stay the same when a record is edited, the most telling first."""
-        texts = self.identifiers | {"abstract": self.plain_abstract, "title": self.plain_title}
+        """Of what may stay the same when a record is edited."""
+        texts = self.identifiers | {"title": self.plain_title, "abstract": self.plain_abstract}
         return [self.content, *(keys.key(name, text) for name, text in texts.items() if text)]
 
     def correction_keys(self) -> list[int]:

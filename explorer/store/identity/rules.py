@@ -12,6 +12,7 @@ from explorer.store.identity.likeness import are_siblings, match
 from explorer.store.identity.titles import Likeness
 
 _LETTERS_PER_SLIP = 12  # in a title
+_LONGEST_FILLER = 30  # letters, in an abstract such as "See the full text"
 _NEARLY_THE_SAME = 0.95  # of an abstract's letters
 _COUNTER = re.compile(r"\D*\d+")  # an id such as 17 or ref17, which an export may deal out anew
 _YEARS_BETWEEN_VERSIONS = 3
@@ -22,7 +23,7 @@ class Strictness(Enum):
     CERTAIN = auto()  # `add` merges them unasked
     EDITED = auto()  # a source has the first where it had the second, and something is unchanged
     CORRECTED = auto()  # the same, where all that told the paper has changed a little
-    LIKELY = auto()  # `duplicates` proposes them
+    LIKELY = auto()  # `duplicates` proposes them, and asks `likeness` why
     ANY_VERSION = auto()  # to cite or own the one is to cite or own the other
 
 
@@ -49,7 +50,9 @@ def _certain(pair: Comparison) -> bool:
 def _edited(pair: Comparison) -> bool:
     """An id alone is not enough: exports get renumbered, and another "Editorial" lands on it."""
     texts = pair.same_plain_title, pair.same_plain_abstract
-    evidence = texts.count(True) + any(map(pair.same_identifier, SCHEME_NAMES))
+    may_be_filler = len(pair.first.plain_abstract) < _LONGEST_FILLER and texts[0] is False
+    evidence = bool(texts[0]) + bool(texts[1] and not may_be_filler)
+    evidence += any(map(pair.same_identifier, SCHEME_NAMES))
     if _registered_apart(pair):
         return bool(pair.same_id) and evidence > 1
     if evidence != 1 or pair.same_id:
@@ -66,20 +69,33 @@ def _corrected(pair: Comparison) -> bool:
     slips = 1 + min(map(len, titles)) // _LETTERS_PER_SLIP
     is_respelt = all(titles) and OSA.distance(*titles, score_cutoff=slips) <= slips
     if pair.same_id and pair.same_authors and _has_telling_id(pair.first):
-        is_retitled = is_respelt or pair.titles >= Likeness.SIMILAR
+        is_retitled = is_respelt or _differ_in_a_word_or_a_subtitle(pair)
         return is_retitled and (pair.wording is None or pair.wording >= REWRITTEN)
     abstracts_agree = _nearly_same_abstract(pair)
     if abstracts_agree is False:
         return False
     if not any(titles):
         return bool(abstracts_agree) and (pair.same_id or pair.first.has_telling_abstract)
-    if pair.same_id:
+    if pair.same_id and (pair.same_authors or pair.same_year is not False):
         return is_respelt or pair.titles is Likeness.SAME
     # With no id to go by, one letter may be all that tells two papers, so all else must agree.
     if False in (pair.same_year, pair.same_venue, pair.same_volume, pair.same_first_page):
         return False
     is_telling = pair.same_authors or (pair.same_id is None and pair.telling_titles)
-    return bool(is_telling) and pair.titles is Likeness.SAME
+    # A letter dropped or two swapped. One for another may be "hepatitis B" for "hepatitis C".
+    is_mistyped = OSA.distance(*titles) == 1 and (
+        len(titles[0]) != len(titles[1]) or sorted(titles[0]) == sorted(titles[1])
+    )
+    return bool(is_telling) and (pair.titles is Likeness.SAME or is_mistyped)
+
+
+def _differ_in_a_word_or_a_subtitle(pair: Comparison) -> bool:
+    """No more, since an author's papers of one year often have similar titles."""
+    if pair.titles is Likeness.UNKNOWN or pair.same_year is False:
+        return False
+    shorter, longer = sorted((pair.first.title.forms[0], pair.second.title.forms[0]), key=len)
+    is_one_word = pair.telling_titles and OSA.distance(shorter, longer) <= 1
+    return is_one_word or longer[: len(shorter)] == shorter
 
 
 def _has_telling_id(record: Fingerprint) -> bool:

@@ -68,13 +68,14 @@ def find_duplicates(db: Database, where: Sequence[str], progress: OnProgress) ->
     for row, record in zip(rows, records, strict=True):
         records_at_row[row].append(record)
 
-    splits, rejoined = merging.splits_by_row(db), set()
+    splits, rejoined, in_order = merging.splits_by_row(db), set(), list(records_at_row)
     if _names_each_paper(where):  # which is how a split is undone
         rejoined = {
             (a, b) for a, b in combinations(sorted(records_at_row), 2) if splits[a] & splits[b]
         }
         links += [Link(*pair, _ONCE_MERGED) for pair in sorted(rejoined)]
         splits.clear()
+        in_order = [row for text in where for row in rows_passing(db, [text]).rows or ()]
 
     @cache
     def are_distinct(first: int, second: int) -> bool:
@@ -90,7 +91,7 @@ def find_duplicates(db: Database, where: Sequence[str], progress: OnProgress) ->
             "papers again, name each: --where id=A --where id=B"
         )
     found = clusters(links, splits, are_distinct)
-    return Duplicates(_groups(db, found, list(records_at_row)), notes)
+    return Duplicates(_groups(db, found, in_order), notes)
 
 
 def _names_each_paper(where: Sequence[str]) -> bool:
@@ -120,8 +121,8 @@ def _links(rows: list[int], records: list[Fingerprint], progress: OnProgress) ->
             yield Link(rows[first], rows[second], found)
 
 
-def _groups(db: Database, found: list[Cluster], rows_as_added: list[int]) -> list[Group]:
-    place = {row: position for position, row in enumerate(rows_as_added)}
+def _groups(db: Database, found: list[Cluster], in_order: list[int]) -> list[Group]:
+    place = {row: position for position, row in enumerate(in_order)}
     papers = papers_at(db, (row for cluster in found for row in cluster.rows))
     made_up = rows_with_made_up_ids(db, papers)
     groups = []
