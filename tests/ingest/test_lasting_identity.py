@@ -55,6 +55,11 @@ CORRECTIONS = {
     "list of titles": ({"title": TYPO}, {"title": SMITH["title"]}),
     "key made from the title": (SMITH | {"id": "rigns", "title": TYPO}, SMITH | {"id": "rings"}),
     "subtitle": (SMITH | {"id": "smith20"}, {"title": f"{SMITH['title']}: a century of air"}),
+    "subtitle, no id": (SMITH, {"title": f"{SMITH['title']}: a century of air"}),
+    "a word, no author": (
+        SMITH | {"id": "smith20", "authors": []},
+        {"title": "Lichen rings on old town walls"},
+    ),
     "a word": (SMITH | {"id": "smith20"}, {"title": "Lichen rings on old town walls"}),
     "title and year": (SMITH | {"id": "3", "title": TYPO}, SMITH | {"year": 2021}),
     "title and abstract": (

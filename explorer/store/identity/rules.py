@@ -63,45 +63,43 @@ def _edited(pair: Comparison) -> bool:
 
 
 def _corrected(pair: Comparison) -> bool:
+    """The less the id says, the less may change: one author's papers often have similar titles."""
     if False in (pair.same_authors, *map(pair.same_identifier, SCHEME_NAMES)) or are_siblings(pair):
         return False
-    titles = pair.first.plain_title, pair.second.plain_title
-    slips = 1 + min(map(len, titles)) // _LETTERS_PER_SLIP
-    is_respelt = all(titles) and OSA.distance(*titles, score_cutoff=slips) <= slips
-    if pair.same_id and pair.same_authors and _has_telling_id(pair.first):
-        is_retitled = is_respelt or _differ_in_a_word_or_a_subtitle(pair)
-        return is_retitled and (pair.wording is None or pair.wording >= REWRITTEN)
+    ours, theirs = pair.first.plain_title, pair.second.plain_title
     abstracts_agree = _nearly_same_abstract(pair)
+    if not (ours and theirs):
+        is_telling = pair.same_id or pair.first.has_telling_abstract
+        return ours == theirs and bool(abstracts_agree and is_telling)
+    slips = OSA.distance(ours, theirs)
+    is_respelt = slips <= 1 + min(len(ours), len(theirs)) // _LETTERS_PER_SLIP
+    fewer, more = sorted((pair.first.title.words, pair.second.title.words), key=len)
+    gained_a_subtitle = bool(fewer) and more[: len(fewer)] == fewer and pair.same_year is not False
+    if pair.same_id and _is_a_cite_key(pair.first):
+        is_reworded = pair.telling_titles and pair.same_year is not False
+        is_reworded = is_reworded and OSA.distance(fewer, more) <= 1
+        is_same_text = pair.wording is None or pair.wording >= REWRITTEN
+        return is_same_text and (is_respelt or is_reworded or gained_a_subtitle)
     if abstracts_agree is False:
         return False
-    if not any(titles):
-        return bool(abstracts_agree) and (pair.same_id or pair.first.has_telling_abstract)
-    if pair.same_id and (pair.same_authors or pair.same_year is not False):
-        return is_respelt or pair.titles is Likeness.SAME
-    # With no id to go by, one letter may be all that tells two papers, so all else must agree.
+    if pair.same_id and is_respelt and (pair.same_authors or pair.same_year is not False):
+        return True
+    # One letter may be all that tells two papers, so all else must agree.
     if False in (pair.same_year, pair.same_venue, pair.same_volume, pair.same_first_page):
         return False
-    is_telling = pair.same_authors or (pair.same_id is None and pair.telling_titles)
     # A letter dropped or two swapped. One for another may be "hepatitis B" for "hepatitis C".
-    is_mistyped = OSA.distance(*titles) == 1 and (
-        len(titles[0]) != len(titles[1]) or sorted(titles[0]) == sorted(titles[1])
-    )
+    is_mistyped = slips == 1 and (len(ours) != len(theirs) or sorted(ours) == sorted(theirs))
+    if pair.same_authors and pair.telling_titles and gained_a_subtitle:
+        return True
+    is_telling = pair.same_authors or (pair.same_id is not False and pair.telling_titles)
     return bool(is_telling) and (pair.titles is Likeness.SAME or is_mistyped)
 
 
-def _differ_in_a_word_or_a_subtitle(pair: Comparison) -> bool:
-    """No more, since an author's papers of one year often have similar titles."""
-    if pair.titles is Likeness.UNKNOWN or pair.same_year is False:
-        return False
-    shorter, longer = sorted((pair.first.title.forms[0], pair.second.title.forms[0]), key=len)
-    is_one_word = pair.telling_titles and OSA.distance(shorter, longer) <= 1
-    return is_one_word or longer[: len(shorter)] == shorter
-
-
-def _has_telling_id(record: Fingerprint) -> bool:
-    """As a cite key such as smith20 is."""
-    name = record.record.id.lower()
-    return not _COUNTER.fullmatch(name) or record.people[0].surname[:3] in name
+def _is_a_cite_key(one: Fingerprint) -> bool:
+    """As smith20 is, where the paper has that author or that year."""
+    name, signs = one.record.id.lower(), [person.surname[:3] for person in one.people[:1]]
+    signs += [str(one.record.year)[-2:]] if one.record.year and name[:3].isalpha() else []
+    return not _COUNTER.fullmatch(name) or any(sign in name for sign in signs)
 
 
 def _nearly_same_abstract(pair: Comparison) -> bool | None:
@@ -132,7 +130,7 @@ def _any_version(pair: Comparison) -> bool:
     if (pair.wording or 0) >= REVISED:
         return True
     # "For text" and "for images" are two works: a title may gain or lose words, but not swap them.
-    fewer, more = sorted((set(each.title.forms[0]) for each in (ours, theirs)), key=len)
+    fewer, more = sorted((set(each.title.words) for each in (ours, theirs)), key=len)
     is_retitled = fewer <= more and len(fewer) >= _SHARED_TITLE * len(more)
     has_one_name = bool(ours.title.name) and ours.title.name == theirs.title.name
     return ours.people[0].may_be(theirs.people[0]) and (is_retitled or has_one_name)

@@ -88,6 +88,10 @@ class Title:
         return cls(forms, squash(text), numbers, squash(coined_name(title, "")), notice)
 
     @property
+    def words(self) -> list[str]:
+        return self.forms[0] if self.forms else []
+
+    @property
     def is_generic(self) -> bool:
         """Whether any issue of any journal could carry it."""
         return all(_GENERIC.issuperset(form) for form in self.forms)
@@ -95,7 +99,7 @@ class Title:
     @property
     def is_telling(self) -> bool:
         """Whether it is too long for two papers to have it by chance."""
-        return not self.is_generic and len(self.forms[0]) >= _TELLING_WORDS
+        return not self.is_generic and len(self.words) >= _TELLING_WORDS
 
     def likeness(self, other: "Title") -> Likeness:
         if self.letters and self.letters == other.letters:
