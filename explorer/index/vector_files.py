@@ -21,9 +21,8 @@ from explorer.store.vectors import Span
 from explorer_index.arrays import Rows, is_among
 from explorer_index.errors import DamagedIndexError
 from explorer_index.progress import OnProgress
-from explorer_index.vectors.segments import Segment, open_segment, write_segment
-from explorer_index.vectors.segments.flat import FlatSegment, joined
-from explorer_index.vectors.vector_index import VectorIndex
+from explorer_index.vectors.segment import FlatSegment, Segment, joined
+from explorer_index.vectors.vector_index import VectorIndex, open_segment, write_segment
 
 _REMEASURED_AT = 0.1  # chance is measured again once the library's size has changed by this share
 

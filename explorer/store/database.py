@@ -6,6 +6,7 @@ import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 from explorer.errors import ExplorerError
 from explorer.store import drives, schema
@@ -139,6 +140,16 @@ def folder_of(db: Database) -> Path:
     """As bytes, since a folder's name need not be valid UTF-8."""
     [(file,)] = db.execute("SELECT CAST(file AS BLOB) FROM pragma_database_list WHERE seq = 0")
     return Path(os.fsdecode(file)).parent
+
+
+def setting(db: Database, name: str) -> Any:
+    """A user's choice, or a bookmark that saves work. A number comes back as text."""
+    found = db.execute("SELECT value FROM settings WHERE name = ?", [name]).fetchone()
+    return found and found[0]
+
+
+def put_setting(db: Database, name: str, value: int | str | bytes) -> None:
+    db.execute("REPLACE INTO settings VALUES (?, ?)", [name, value])
 
 
 def damage(db: Database) -> str | None:

@@ -6,8 +6,7 @@ from itertools import count
 from pathlib import PurePath
 from typing import Any, NamedTuple
 
-from explorer.store import settings
-from explorer.store.database import Database
+from explorer.store.database import Database, put_setting, setting
 from explorer.store.papers import IN_LIST, as_list
 
 
@@ -41,13 +40,13 @@ def remember(db: Database, source: StoredSource) -> int:
         [*source[:2], _free_name(db, source), source.extent, json.dumps(source.options)],
     )
     number = number_of(db, source.kind, source.location)
-    settings.put(db, f"readings_{number}", readings_of(db, number) + 1)
+    put_setting(db, f"readings_{number}", readings_of(db, number) + 1)
     return number
 
 
 def readings_of(db: Database, source: int) -> int:
     """How often it has been stored, which tells a slow reading that it has been overtaken."""
-    return int(settings.get(db, f"readings_{source}") or 0)
+    return int(setting(db, f"readings_{source}") or 0)
 
 
 def live_papers_of(db: Database, source: int) -> list[int]:

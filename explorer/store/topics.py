@@ -8,8 +8,8 @@ from collections.abc import Collection, Iterator, Mapping
 
 import numpy as np
 
-from explorer.store import revisions, settings, vectors
-from explorer.store.database import Database
+from explorer.store import revisions, vectors
+from explorer.store.database import Database, put_setting, setting
 from explorer.store.filters import index_topics
 from explorer.store.papers import IN_LIST, as_list
 from explorer_index.arrays import Floats, Rows, normalised
@@ -41,7 +41,7 @@ def is_in_use(db: Database) -> bool:
 
 
 def papers_when_saved(db: Database) -> int:
-    return int(settings.get(db, "papers_at_topics") or 0)
+    return int(setting(db, "papers_at_topics") or 0)
 
 
 def replace(
@@ -54,7 +54,7 @@ def replace(
     db.execute("DELETE FROM settings WHERE name GLOB 'topic_*'")
     db.executemany("INSERT INTO topics VALUES (?, ?)", named.items())
     _assign(db, topic_of_row)
-    settings.put(db, "papers_at_topics", revisions.current(db).papers)
+    put_setting(db, "papers_at_topics", revisions.current(db).papers)
     join_nearest(db, progress)
     return sizes(db)
 
@@ -68,8 +68,8 @@ def release_if_changed(db: Database, paper: int, text_digest: bytes) -> None:
 
 def centres(db: Database, space: vectors.Space) -> Floats:
     """Each topic's centre, in the row of its id. One with no embedded member has zeros."""
-    if settings.get(db, "topic_space") == space.token:
-        stored = np.frombuffer(settings.get(db, "topic_centres"), _STORED_TYPE)
+    if setting(db, "topic_space") == space.token:
+        stored = np.frombuffer(setting(db, "topic_centres"), _STORED_TYPE)
         return stored.reshape(max(names(db)) + 1, -1)
     sums = None
     for rows, members in _embedded(db, space, 0, f"NOT {_HAS_NO_TOPIC}"):
@@ -92,17 +92,17 @@ def join_nearest(db: Database, progress: OnProgress) -> None:
     space = vectors.find_space(db)
     if space is None or not (topic_centres := centres(db, space)).size:
         return
-    if settings.get(db, "topic_space") != space.token:
-        settings.put(db, "topic_space", space.token)
-        settings.put(db, "topic_centres", topic_centres.astype(_STORED_TYPE).tobytes())
-    after, last = int(settings.get(db, "topic_last_row") or 0), revisions.current(db).last_row
+    if setting(db, "topic_space") != space.token:
+        put_setting(db, "topic_space", space.token)
+        put_setting(db, "topic_centres", topic_centres.astype(_STORED_TYPE).tobytes())
+    after, last = int(setting(db, "topic_last_row") or 0), revisions.current(db).last_row
     for rows, joining in _embedded(db, space, after, _HAS_NO_TOPIC):
         if last - after > _BATCH:
             progress(Progress("Giving papers their topics", rows[0] - after, last - after))
         _assign(db, dict(zip(rows, nearest(joining, topic_centres).tolist(), strict=True)))
     query = f"SELECT row FROM rows WHERE row > ? AND {_HAS_NO_TOPIC} ORDER BY row LIMIT 1"
     pending = db.execute(query, [after]).fetchone()
-    settings.put(db, "topic_last_row", pending[0] - 1 if pending else last)
+    put_setting(db, "topic_last_row", pending[0] - 1 if pending else last)
 
 
 def _embedded(

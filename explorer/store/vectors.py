@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from explorer.errors import ExplorerError
-from explorer.store import revisions, settings
-from explorer.store.database import Database
+from explorer.store import revisions
+from explorer.store.database import Database, put_setting, setting
 from explorer_index.arrays import Floats, Rows, normalised
 from explorer_index.models.recipe import PRESETS, Recipe
 
@@ -73,12 +73,12 @@ def model_of(db: Database) -> str:
     """The library's model: the one that embedded it, or else the one that will."""
     if space := find_space(db):
         return space.recipe.model
-    chosen = settings.get(db, "model")
+    chosen = setting(db, "model")
     return str(json.loads(chosen)) if chosen else PRESETS["fast"]
 
 
 def choose_model(db: Database, model: str) -> None:
-    settings.put(db, "model", json.dumps(model))
+    put_setting(db, "model", json.dumps(model))
 
 
 def state_of(db: Database) -> object:
@@ -114,7 +114,7 @@ def put(db: Database, space: Space, digests: Sequence[bytes], vectors: Floats) -
         [(space.number, digest, vector.tobytes()) for digest, vector in stored],
     )
     # So that looking for what is pending need not begin at the first row again.
-    settings.put(db, "embedded_through", f"{space.token} {embedded_through(db, space)}")
+    put_setting(db, "embedded_through", f"{space.token} {embedded_through(db, space)}")
 
 
 def get(db: Database, space: Space, digests: Sequence[bytes]) -> Floats | None:
@@ -161,7 +161,7 @@ def require(db: Database, space: Space) -> None:
 
 
 def _pending_values(db: Database, space: Space, span: Span) -> dict[str, int]:
-    token, _, row = (settings.get(db, "embedded_through") or "").partition(" ")
+    token, _, row = (setting(db, "embedded_through") or "").partition(" ")
     known_through = int(row) if token == space.token else 0
     return {"space": space.number, "after": max(span.after, known_through), "last": span.last}
 

@@ -10,8 +10,8 @@ from explorer.index import vector_plan
 from explorer.index.vector_plan import Held, Span, spans_to_write
 from explorer.ingest import writer
 from explorer_index.arrays import normalised
-from explorer_index.vectors import segments
-from explorer_index.vectors.segments.flat import FlatSegment
+from explorer_index.vectors import vector_index
+from explorer_index.vectors.segment import FlatSegment
 from explorer_index.vectors.vector_index import VectorIndex
 from tests.made_up import checked, found, paper, papers, word
 
@@ -20,7 +20,7 @@ SIZE = 70_000
 
 @pytest.fixture
 def small_limits(monkeypatch):
-    monkeypatch.setattr(segments, "CLUSTERED_FROM", 200)
+    monkeypatch.setattr(vector_index, "CLUSTERED_FROM", 200)
     monkeypatch.setattr(vector_plan, "MOST_ROWS", 400)
 
 
@@ -31,10 +31,10 @@ def large(tmp_path_factory):
     subjects = rng.normal(size=(300, 32))
     vectors = normalised(subjects[rng.integers(300, size=SIZE)] + rng.normal(size=(SIZE, 32)))
     folder, rows = tmp_path_factory.mktemp("index") / "segment", np.arange(SIZE) * 2 + 1
-    segments.write_segment(folder, SIZE, lambda: [(rows, vectors)], lambda *step: None)
+    vector_index.write_segment(folder, SIZE, lambda: [(rows, vectors)], lambda *step: None)
     assert (folder / "vectors.faiss").exists()
     queries = normalised(np.vstack([subjects[:30], rng.normal(size=(30, 32))]))
-    return segments.open_segment(folder), FlatSegment(rows, vectors), queries
+    return vector_index.open_segment(folder), FlatSegment(rows, vectors), queries
 
 
 def files(library, name="*"):

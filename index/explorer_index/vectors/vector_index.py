@@ -3,14 +3,19 @@
 Opening it and asking it touch only the pages that they need, however large the segments are.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
+from pathlib import Path
 
 import numpy as np
 
 from explorer_index.arrays import NO_ROWS, Floats, Mask, Rows, is_among
-from explorer_index.vectors.segments import Segment
+from explorer_index.progress import OnProgress
+from explorer_index.vectors import clustered
+from explorer_index.vectors.segment import Batches, Segment, load_flat, write_flat
 
+# Below this, a scan takes less time than the model needs for the query, and FAISS need not load.
+CLUSTERED_FROM = 65_536
 _SAMPLE_SIZE = 512
 
 
@@ -85,6 +90,22 @@ class VectorIndex:
         for number, segment in enumerate(self._segments):
             if (its_own := owners == number).any() or not len(rows):
                 yield segment, its_own
+
+
+def write_segment(
+    folder: Path, size: int, read: Callable[[], Batches], progress: OnProgress
+) -> None:
+    """Its size decides its kind. `read` gives `size` vectors, as often as it is called."""
+    folder.mkdir()
+    if size < CLUSTERED_FROM:
+        write_flat(folder, read())
+    else:
+        clustered.write(folder, size, read, progress)
+
+
+def open_segment(folder: Path) -> Segment:
+    """Mapped into memory, so it stays readable after a writer has deleted it."""
+    return clustered.load(folder) if (folder / clustered.FILE).exists() else load_flat(folder)
 
 
 def _positions(segment: Segment, ascending: Rows) -> Rows:

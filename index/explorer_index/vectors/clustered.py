@@ -16,13 +16,7 @@ import numpy as np
 from explorer_index.arrays import NO_ROWS, Floats, Mask, Rows
 from explorer_index.errors import DamagedIndexError
 from explorer_index.progress import OnProgress, Progress
-from explorer_index.vectors.segments.segment import (
-    ROWS_FILE,
-    Batches,
-    mapped_array,
-    new_file,
-    write_array,
-)
+from explorer_index.vectors.segment import ROWS_FILE, Batches, mapped_array, new_file, write_array
 
 FILE = "vectors.faiss"
 _SIGNATURE = b"IwSq"
