@@ -127,8 +127,6 @@ def _as_list(value: object) -> object:
 
 
 def _bare_doi(text: str) -> str | None:
-    if not text:
-        return None
     within = _DOI_WITHIN.search(text)
     return parse_doi(text) or (within[0].lower() if within else None)
 

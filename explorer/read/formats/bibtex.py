@@ -3,9 +3,10 @@
 import calendar
 import logging
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from explorer.read.clean import UnusableRecord
 from explorer.read.formats.columns import rename
 from explorer.read.formats.document import TextDocument
 from explorer.read.record import MAX_RECORD_CHARACTERS, TOO_LARGE, Broken, Entry, Record
@@ -44,17 +45,13 @@ def read(document: TextDocument) -> Iterator[Entry]:
         str(e.values["citation_key"]).lower(): e.values for e in entries if isinstance(e, Record)
     }
     for entry in entries:
-        if isinstance(entry, Broken):
-            yield entry
-            continue
-        crossref = str(entry.values.get("crossref", "")).lower()
-        inherited = _inherited(volumes[crossref]) if crossref and crossref in volumes else {}
-        yield Record(rename({**inherited, **entry.values}, document.columns), entry.line)
-
-
-def _inherited(volume: Mapping[str, object]) -> dict[str, object]:
-    given = {"booktitle": volume.get("title"), **volume}
-    return {name: given[name] for name in _INHERITED if given.get(name)}
+        if isinstance(entry, Record):
+            crossref = str(entry.values.get("crossref", "")).lower()
+            volume = volumes.get(crossref, {}) if crossref else {}
+            given = {"booktitle": volume.get("title"), **volume}
+            inherited = {name: given[name] for name in _INHERITED if given.get(name)}
+            entry = Record(rename({**inherited, **entry.values}, document.columns), entry.line)
+        yield entry
 
 
 def _entries(document: TextDocument) -> Iterator[Entry]:
@@ -78,12 +75,8 @@ def _entries(document: TextDocument) -> Iterator[Entry]:
                 yield Broken("the entry is malformed; check its braces, quotes and commas", line)
             elif isinstance(block, model.ImplicitComment) and _STRAY_FIELD.search(block.comment):
                 yield Broken("fields stand outside any entry; check the @ and braces above", line)
-        except _UnreadableError as error:
+        except UnusableRecord as error:
             yield Broken(str(error), line)
-
-
-class _UnreadableError(Exception):
-    pass
 
 
 def _values(entry: "model.Entry", macros: dict[str, str]) -> dict[str, object]:
@@ -94,7 +87,7 @@ def _values(entry: "model.Entry", macros: dict[str, str]) -> dict[str, object]:
         name = field.key.rpartition("\n")[2].strip().lower()
         name, value = _RENAMED.get(name, name), _expand(field.value, macros)
         if (room := room - len(value)) < 0:
-            raise _UnreadableError(TOO_LARGE)
+            raise UnusableRecord(TOO_LARGE)
         if not fields.get(name):
             fields[name] = value
         elif name.startswith("keyword"):
@@ -130,9 +123,9 @@ def _expand(value: str, macros: dict[str, str]) -> str:
             pieces.append(macros.get(piece.lower(), piece))
     # With a comma missing, the next field would pass for the end of this one.
     if len(_split_outside_groups(value, "=", quotes_group=True)) > 1:
-        raise _UnreadableError("a comma is missing between two fields; add it")
+        raise UnusableRecord("a comma is missing between two fields; add it")
     if sum(map(len, pieces)) > MAX_RECORD_CHARACTERS:
-        raise _UnreadableError(TOO_LARGE)
+        raise UnusableRecord(TOO_LARGE)
     return "".join(pieces)
 
 

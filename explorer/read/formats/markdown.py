@@ -35,8 +35,6 @@ _NUMBER = re.compile(r"^(?:\[\d+\]|\d+[.)]) +")
 _LINK_NAME = re.compile(r"\W*(?:paper|pdf|code|link|arxiv|doi|project|page|slides|video|)\W*", re.I)
 _SHORTEST_ABSTRACT = 40
 
-_Section = list[MarkedLine]  # a heading, and the lines below it
-
 
 def is_markdown(document: TextDocument) -> bool:
     return bool(_MARK.search(document.head)) or _has_front_matter(document.head)
@@ -70,7 +68,7 @@ def _has_front_matter(text: str) -> bool:
 
 
 def _read_body(text: str, document: TextDocument) -> Iterator[Entry]:
-    sections = [[MarkedLine(0)]]
+    sections = [[MarkedLine(0)]]  # each is a heading, and the lines below it
     for line in marked_lines(text):
         if line.heading_level and not _PART_OF_PAPER.fullmatch(line.text):
             sections.append([])
@@ -92,7 +90,7 @@ def _read_body(text: str, document: TextDocument) -> Iterator[Entry]:
                 yield from pasted.read_paragraphs(paragraphs, document)
 
 
-def _level_of_papers(sections: list[_Section]) -> int | None:
+def _level_of_papers(sections: list[list[MarkedLine]]) -> int | None:
     """The level of the headings that are papers' titles, if any are."""
     levels: Counter[int] = Counter()
     for heading, *lines in sections[1:]:

@@ -178,6 +178,15 @@ def test_unreadable_xml(text, error, cause):
         entries(text)
 
 
+def test_a_huge_xml_record_is_not_held_but_a_long_file_is_read(monkeypatch):
+    monkeypatch.setattr("explorer.read.formats.xml_text.MAX_RECORD_CHARACTERS", 10_000)
+    entry = f"\n<entry><title>Moss</title><summary>{'moss ' * 1000}</summary></entry>"
+
+    assert outline(f"<feed>{entry * 100}</feed>") == ["Moss"] * 100
+    with pytest.raises(SourceError, match="line 3: the record has over"):
+        entries(f"<feed>{entry}\n<entry><title lang='{'x' * 500_000}'/></entry></feed>")
+
+
 def test_crossref_gives_the_volumes_venue_and_year_but_not_its_identity():
     first, second, _ = papers(
         """@inproceedings{a, title = {Moss}, crossref = {Roofs20}}

@@ -210,6 +210,16 @@ def test_lists_within_a_cell(column, cell, expected):
     assert (paper.to_dict() | paper.fields)[column] == expected
 
 
+def test_a_workbook_with_no_known_column_lists_its_likeliest_header():
+    workbook, stream = openpyxl.Workbook(), io.BytesIO()
+    for row in (["My list"], ["Heading", "Gist"], *TWO):
+        workbook.active.append(row)
+    workbook.save(stream)
+
+    with pytest.raises(NotPapers, match="columns are: Heading, Gist"):
+        entries(stream.getvalue())
+
+
 def test_an_opendocument_sheet():
     cells = (
         "<table:table-cell office:value-type='string'><text:p>{}</text:p></table:table-cell>" * 2
