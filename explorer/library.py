@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from explorer.tools.cite.citations import Citations
     from explorer.tools.compare import Comparison
     from explorer.tools.duplicates.find import Duplicates
-    from explorer.tools.evaluate.scoring import Evaluation
+    from explorer.tools.evaluate import Evaluation
     from explorer.tools.filter_counts import Facets
     from explorer.tools.info import Info
     from explorer.tools.landscape.map import Map
@@ -196,7 +196,7 @@ class Library:
 
     def related_each(self, *, limit: int = 10, where: Strings = (), mode: Mode = "hybrid") -> Pairs:
         """Every paper's neighbours, among the papers that pass `where`."""
-        from explorer.search.all_pairs import related_each
+        from explorer.search.related import related_each
 
         return self._ask(related_each, _choices(limit, where, mode))
 
@@ -256,8 +256,7 @@ class Library:
         self, *, queries: PathLike | None = None, qrels: PathLike | None = None, limit: int = 10
     ) -> Evaluation:
         """Ranking quality, mode by mode: on files in BEIR's form, or else on a held-out task."""
-        from explorer.tools.evaluate.held_out import evaluate_held_out
-        from explorer.tools.evaluate.judgements import evaluate_judged
+        from explorer.tools.evaluate import evaluate_held_out, evaluate_judged
 
         if queries is None and qrels is None:
             return self._ask(evaluate_held_out, self._encoders, _checked_limit(limit))

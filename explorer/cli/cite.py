@@ -44,7 +44,7 @@ def cite(
       paper-explorer cite chapter.md --bib refs.bib --where 'year>=2024'
       paper-explorer cite paper.tex --format bibtex >> refs.bib
     """
-    from explorer.tools.cite.folder import piped_text
+    from explorer.tools.cite.files import piped_text
 
     if draft == "-" and "-" in (bib or ()):
         raise UsageError("Standard input can hold the draft or the bibliography, not both.")

@@ -12,7 +12,7 @@ from explorer.text.wording import counted
 if TYPE_CHECKING:
     from explorer.tools.compare import Comparison
     from explorer.tools.duplicates.find import Duplicates, Group
-    from explorer.tools.evaluate.scoring import Evaluation
+    from explorer.tools.evaluate import Evaluation
     from explorer.tools.info import Info
 
 _MOST_SKIPPED = 10

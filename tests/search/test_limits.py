@@ -3,19 +3,19 @@
 import pytest
 
 from explorer import ExplorerError
-from explorer.search import all_pairs as each
+from explorer.search import related
 from explorer.search import versions as owned
 
 
 def test_too_many_papers_are_refused_and_a_part_is_not(shelf, monkeypatch):
-    monkeypatch.setattr(each, "_MOST_PAPERS", 5)
+    monkeypatch.setattr(related, "_MOST_PAPERS", 5)
     with pytest.raises(ExplorerError, match=r"can relate 5 papers, and there are 6.*--where"):
         shelf.related_each()
     assert shelf.related_each(where="decision=poster")
 
 
 def test_too_many_pairs_are_refused_with_a_limit_that_works(shelf, monkeypatch):
-    monkeypatch.setattr(each, "_MOST_PAIRS", 20)
+    monkeypatch.setattr(related, "_MOST_PAIRS", 20)
     with pytest.raises(ExplorerError, match=r"would be 30 pairs.*-n 3,"):
         shelf.related_each(limit=1000)
     assert len(shelf.related_each(limit=3)) == 18

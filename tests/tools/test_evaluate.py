@@ -5,7 +5,7 @@ import pytest
 
 from explorer import ExplorerError
 from explorer.store import sampling
-from explorer.tools.evaluate import held_out
+from explorer.tools import evaluate
 from tests.made_up import papers
 from tests.papers import filler
 
@@ -70,7 +70,7 @@ def test_a_large_library_is_judged_on_a_sample_with_its_stored_vectors(library, 
     library.add({"abstract": f"Word{n} opens. Word{n} again. It ends."} for n in range(60))
     library.remove(*(paper.id for paper in library.papers(limit=20)))
     monkeypatch.setattr(sampling, "MOST_SURVEYED", 20)
-    monkeypatch.setattr(held_out, "_QUERIES", 5)
+    monkeypatch.setattr(evaluate, "_QUERIES", 5)
     model.documents.clear()
     found = library.evaluate()
     assert (found.queries, found.modes[2].ndcg, len(model.documents)) == (5, 1, 5)
@@ -78,7 +78,7 @@ def test_a_large_library_is_judged_on_a_sample_with_its_stored_vectors(library, 
 
 
 def test_many_pending_papers_are_not_embedded_for_a_copy(library, model, monkeypatch):
-    monkeypatch.setattr(held_out, "_MOST_PENDING", 2)
+    monkeypatch.setattr(evaluate, "_MOST_PENDING", 2)
     model.is_reachable = False
     library.add(papers(3))
     with pytest.raises(ExplorerError, match=r"3 of the papers have no vector.*rebuild"):

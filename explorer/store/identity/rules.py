@@ -115,7 +115,7 @@ def _nearly_same_abstract(pair: Comparison) -> bool | None:
 def _any_version(pair: Comparison) -> bool:
     """A preprint, a conference paper and the article are one work, wherever each appeared."""
     ours, theirs = pair.first, pair.second
-    if pair.titles is Likeness.UNKNOWN:
+    if not (ours.plain_title and theirs.plain_title):
         return bool(pair.same_plain_abstract)
     shares_an_author = any(one.may_be(other) for one in ours.people for other in theirs.people)
     if (ours.people and theirs.people and not shares_an_author) or are_siblings(pair):

@@ -21,7 +21,7 @@ from explorer.text.identifiers import identifiers_mentioned
 from explorer.text.names import coined_name
 from explorer.text.wording import counted, nearest
 from explorer.tools.cite.draft import Draft
-from explorer.tools.cite.folder import find_in
+from explorer.tools.cite.files import find_in
 
 Named = str | os.PathLike[str]
 

@@ -12,7 +12,7 @@ from explorer.read.sources.source import path_to_text
 from explorer.text.folding import readable
 from explorer.tools.cite import latex, markdown, pdf, word
 from explorer.tools.cite.draft import Draft
-from explorer.tools.cite.folder import bytes_of, not_a_draft, text_of
+from explorer.tools.cite.files import bytes_of, not_a_draft, text_of
 
 _LATEX_SUFFIXES = (".tex", ".ltx", ".latex")
 _MARKDOWN_SUFFIXES = (".md", ".markdown", ".qmd", ".rmd")

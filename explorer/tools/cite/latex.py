@@ -10,7 +10,7 @@ from explorer.read.sources.source import path_to_text
 from explorer.text.latex import from_latex
 from explorer.tools.cite import latex_syntax as known
 from explorer.tools.cite.draft import Draft, Line, Place, check_length
-from explorer.tools.cite.folder import bytes_of, find_in, text_of
+from explorer.tools.cite.files import bytes_of, find_in, text_of
 from explorer.tools.cite.latex_syntax import Source
 
 _MOST_INPUTS = 1_000

@@ -17,7 +17,7 @@ from explorer.tools.cite.draft import (
     check_length,
     section_named,
 )
-from explorer.tools.cite.folder import not_a_draft
+from explorer.tools.cite.files import not_a_draft
 from explorer.tools.cite.markdown import with_citations
 
 _BODY = "word/document.xml"

@@ -1,1 +1,0 @@
-"""`evaluate`: how well each mode ranks on one library."""
