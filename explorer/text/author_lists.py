@@ -5,14 +5,14 @@ import re
 from explorer.text.folding import fold_words
 from explorer.text.terms import is_cjk
 
-_INITIALS = re.compile(r"(?:[^\W\d_a-z][a-z]?\.[ -]?)+[A-Z]?|[A-Z](?:-?[A-Z]){0,2}")
-_SUFFIX = re.compile(r"(?:Jr|Sr|II|III|IV|Inc|Ltd)\.?")
-_CONJUNCTION = re.compile(r"(?:^|,? )(?:and|AND|&) ")
-_AND_OTHERS = re.compile(r"[,; ]+(?:et al\.?|and others|\.{3}|…)$")
-# Left uncompiled, since its ranges take milliseconds that a search should not pay.
+# Left uncompiled, since a search needs none of them.
+_INITIALS = r"(?:[^\W\d_a-z][a-z]?\.[ -]?)+[A-Z]?|[A-Z](?:-?[A-Z]){0,2}"
+_SUFFIX = r"(?:Jr|Sr|II|III|IV|Inc|Ltd)\.?"
+_CONJUNCTION = r"(?:^|,? )(?:and|AND|&) "
+_AND_OTHERS = r"[,; ]+(?:et al\.?|and others|\.{3}|…)$"
 _HAN_NAMES = r"[\u3400-\u9fff]{2,4}(?:[, ]+[\u3400-\u9fff]{2,4})+"
 _PARTICLES = frozenset({"al", "bin", "da", "de", "del", "den", "der", "di", "la", "van", "von"})
-_NOT_IN_A_NAME = re.compile(
+_NOT_IN_A_NAME = (
     r"[\d:@?]|\b(?:Universi|Institut|Department|School|College|Cent(?:er|re)|Lab|Research|Abstract)"
 )
 _FOLDED_SUFFIXES = frozenset({"jr", "sr", "ii", "iii"})
@@ -21,13 +21,13 @@ _RESPELLINGS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "'": "", "’"
 
 def split_authors(line: str) -> list[str]:
     """The names in "A; B", "A and B", "A, B and C" or "Family, G., Family, G.", each as written."""
-    line = _AND_OTHERS.sub("", line)
+    line = re.sub(_AND_OTHERS, "", line)
     if re.fullmatch(_HAN_NAMES, line):
         return re.split("[, ]+", line)
     parts = re.split("[;；|，、]", line)
     if len(parts) > 1:
         return [name for part in parts if (name := part.strip().removeprefix("and "))]
-    parts = _CONJUNCTION.split(line)
+    parts = re.split(_CONJUNCTION, line)
     if len(parts) > 1 and all(part.count(",") == 1 for part in parts):  # as in BibTeX
         return parts
     return [name for part in parts for name in _split_at_commas(part)]
@@ -39,7 +39,7 @@ def _split_at_commas(text: str) -> list[str]:
         return [", ".join(pieces[start : start + 2]) for start in range(0, len(pieces), 2)]
     names: list[str] = []
     for piece in pieces:
-        if names and (_INITIALS.fullmatch(piece) or _SUFFIX.fullmatch(piece)):
+        if names and (re.fullmatch(_INITIALS, piece) or re.fullmatch(_SUFFIX, piece)):
             names[-1] += f", {piece}"
         else:
             names.append(piece)
@@ -62,7 +62,7 @@ def looks_like_names(line: str) -> bool:
     names = [name.replace(",", " ").split() for name in split_authors(line)]
     return (
         bool(names)
-        and not _NOT_IN_A_NAME.search(line)
+        and not re.search(_NOT_IN_A_NAME, line)
         and all(len(words) > 1 and words[-1][0].isupper() for words in names)
         and all(word[0].isupper() or word in _PARTICLES for words in names for word in words)
     )
