@@ -20,8 +20,8 @@ from explorer_index.progress import OnProgress, ignore_progress
 
 if TYPE_CHECKING:
     from explorer.index.snapshot import Reader, Snapshot
+    from explorer.ingest.add import Addable
     from explorer.ingest.writer import Writer
-    from explorer.read.inputs import Addable
     from explorer.tools.cite.citations import Citations
     from explorer.tools.compare import Comparison
     from explorer.tools.duplicates.find import Duplicates
@@ -379,7 +379,7 @@ class Library:
     def _writer(
         self, device: str = "auto", ray: str | None = None, *, may_create: bool = False
     ) -> Iterator[Writer]:
-        from explorer.ingest.writer import open_writer
+        from explorer.ingest.writer import Writer
 
         with explained(self.path, writing=True):
             if may_create and self._is_default:  # other accounts have no business there
@@ -387,7 +387,7 @@ class Library:
             if not (may_create or database.exists(self.path)):
                 missing = database.MissingLibraryError(self.path)
                 raise ExplorerError(_SAMPLE_UNCHANGEABLE) if self._is_default else missing
-            with open_writer(self.path, self._encoders, self._progress, device, ray) as writer:
+            with Writer(self.path, self._encoders, self._progress, device, ray) as writer:
                 yield writer
 
 

@@ -3,9 +3,10 @@
 import shutil
 import tempfile
 import weakref
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from explorer.index.manifest import Manifest
@@ -86,29 +87,20 @@ def publish(db: Database, library: Path, progress: OnProgress, *, anew: bool = F
         with suppress(DamagedIndexError):
             _catch_up(db, published.folder, then, progress)
             return
-    folder = manifest.new_path()
-    try:
+    with manifest.new_folder() as folder:
         _build(db, folder, progress)
-    except DamagedIndexError:
-        shutil.rmtree(folder, ignore_errors=True)
-        raise
-    manifest.switch(
-        [folder.name], {"name": folder.name, "terms": TERMS_VERSION, "begun": now.number}
-    )
+    facts = {"name": folder.name, "terms": TERMS_VERSION, "begun": now.number}
+    manifest.switch([folder.name], facts)
 
 
-def private_index(db: Database, published: Published | None, progress: OnProgress) -> KeywordIndex:
-    """An up-to-date index in a temporary folder, for a reader that cannot mend the library's."""
+def up_to_date(db: Database, published: Published | None, progress: OnProgress) -> KeywordIndex:
+    """The library's index if it is current, or else a reader's own, in a temporary folder."""
     if published:
-        with suppress(DamagedIndexError), _Scratch() as twin:
-            keyword_index.mirror(published.folder, twin.folder)
-            # The twin's marker counts, since the writer may have moved the index on.
-            if then := revisions.find(db, KeywordIndex(twin.folder).marker):
-                _catch_up(db, twin.folder, then, progress)
-                return twin.opened()
-    with _Scratch() as scratch:
-        _build(db, scratch.folder, progress)
-        return scratch.opened()
+        if is_current(db, published):
+            return published.index
+        with suppress(DamagedIndexError):
+            return _temporary(lambda twin: _copy_and_catch_up(db, published.folder, twin, progress))
+    return _temporary(lambda folder: _build(db, folder, progress))
 
 
 def is_sound(library: Path) -> bool:
@@ -122,28 +114,26 @@ def _opened(folder: Path) -> KeywordIndex:
     try:
         return KeywordIndex(folder)
     except DamagedIndexError:
-        with _Scratch() as twin:  # perhaps the folder is only read-only
-            keyword_index.mirror(folder, twin.folder)
-            return twin.opened()
+        return _temporary(partial(keyword_index.mirror, folder))  # perhaps it is only read-only
 
 
-class _Scratch:
-    """A temporary folder that lasts as long as the index opened from it."""
+def _temporary(fill: Callable[[Path], None]) -> KeywordIndex:
+    """An index in a folder that lasts as long as it does."""
+    folder = Path(tempfile.mkdtemp(prefix="paper-explorer-"), "keywords")
+    with ExitStack() as cleanup:
+        cleanup.callback(shutil.rmtree, folder.parent, ignore_errors=True)
+        fill(folder)
+        index = KeywordIndex(folder)
+        weakref.finalize(index, cleanup.pop_all().close)
+    return index
 
-    def __enter__(self) -> "_Scratch":
-        self.folder = Path(tempfile.mkdtemp(prefix="paper-explorer-"), "keywords")
-        self._in_use = False
-        return self
 
-    def opened(self) -> KeywordIndex:
-        index = KeywordIndex(self.folder)
-        weakref.finalize(index, shutil.rmtree, self.folder.parent, ignore_errors=True)
-        self._in_use = True
-        return index
-
-    def __exit__(self, *_: object) -> None:
-        if not self._in_use:
-            shutil.rmtree(self.folder.parent, ignore_errors=True)
+def _copy_and_catch_up(db: Database, folder: Path, twin: Path, progress: OnProgress) -> None:
+    keyword_index.mirror(folder, twin)
+    # The twin's marker counts, since the writer may have moved the index on.
+    if not (then := revisions.find(db, KeywordIndex(twin).marker)):
+        raise DamagedIndexError("it is not from this library's past")
+    _catch_up(db, twin, then, progress)
 
 
 def _build(db: Database, folder: Path, progress: OnProgress) -> None:

@@ -3,8 +3,8 @@
 import json
 import os
 import shutil
-from collections.abc import Collection
-from contextlib import suppress
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -29,6 +29,16 @@ class Manifest:
         """A name never used before: a mapped file must never be overwritten."""
         self.folder.mkdir(exist_ok=True)
         return self.folder / f"{self._kind}-{os.urandom(6).hex()}{suffix}"
+
+    @contextmanager
+    def new_folder(self) -> Iterator[Path]:
+        """A path to write an index at. If that fails, it takes up no room."""
+        folder = self.new_path()
+        try:
+            yield folder
+        except BaseException:
+            shutil.rmtree(folder, ignore_errors=True)
+            raise
 
     def switch(self, names: Collection[str], facts: dict[str, Any]) -> None:
         """Publish the facts, which speak of the files with these names and of no others."""

@@ -32,7 +32,7 @@ class _Indexes:
 
     state: object
     keyword_files: keyword_files.Published | None
-    vector_files: vector_files.Published | None
+    vector_files: vector_files.Published
     keywords: KeywordIndex | None = None
     vectors: VectorIndex | None = None
     chance: Chance | None = None
@@ -58,12 +58,9 @@ class Snapshot:
 
     @property
     def keywords(self) -> KeywordIndex:
-        held, published = self._indexes, self._indexes.keyword_files
+        held = self._indexes
         if held.keywords is None:
-            if published and keyword_files.is_current(self.db, published):
-                held.keywords = published.index
-            else:
-                held.keywords = keyword_files.private_index(self.db, published, self.progress)
+            held.keywords = keyword_files.up_to_date(self.db, held.keyword_files, self.progress)
         return held.keywords
 
     @property
@@ -76,8 +73,7 @@ class Snapshot:
     def chance(self) -> Chance | None:
         """None while nothing is embedded."""
         held = self._indexes
-        if held.chance is None and held.vector_files:
-            held.chance = held.vector_files.chance
+        held.chance = held.chance or held.vector_files.chance
         if held.chance is None and self.space:
             held.chance = measure_chance(self.db, self.space, self.vectors)
         return held.chance
@@ -164,6 +160,5 @@ class Reader:
 
 
 def _is_behind(db: Database, indexes: _Indexes) -> bool:
-    return not keyword_files.is_current(db, indexes.keyword_files) or vector_files.needs_writing(
-        db, indexes.vector_files
-    )
+    has_all_words = keyword_files.is_current(db, indexes.keyword_files)
+    return not has_all_words or vector_files.needs_writing(db, indexes.vector_files)

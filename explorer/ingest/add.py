@@ -1,18 +1,23 @@
 """`add`: reads sources into the library. It never removes."""
 
-from collections.abc import Iterable
+import os
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing, suppress
+from dataclasses import replace
+from itertools import groupby
 from pathlib import Path
 from tempfile import TemporaryFile
-from typing import IO
+from typing import IO, Any
 
 from explorer.errors import ExplorerError, SourceError
 from explorer.ingest.abstracts import fetch_missing_abstracts
 from explorer.ingest.reading import Reading, known_sources, record_failure
 from explorer.ingest.storing import take_in
 from explorer.ingest.writer import Writer
-from explorer.read.inputs import Addable, Given, gather, open_given
-from explorer.read.sources.source import ReadOptions, Source
+from explorer.paper import Paper
+from explorer.read import sources
+from explorer.read.record import Broken, Entry, Record
+from explorer.read.sources.source import Extent, ReadOptions, Source
 from explorer.results import NothingReadError, Report
 from explorer.store import database, vectors
 from explorer.text.folding import readable
@@ -20,6 +25,11 @@ from explorer.text.wording import command
 from explorer_index.errors import ModelUnavailableError
 from explorer_index.models.recipe import model_name
 from explorer_index.progress import OnProgress
+
+Named = str | os.PathLike[str]
+PaperLike = Paper | Mapping[str, Any]
+Given = Named | Iterable[Any]  # one source
+Addable = Named | PaperLike | Iterable[PaperLike] | Iterable[Named]
 
 
 def add(
@@ -32,7 +42,7 @@ def add(
         with suppress(ModelUnavailableError):
             writer.encoders.get(chosen)
     taken: dict[int, Source] = {}
-    for item in gather(given):
+    for item in _gather(given):
         with TemporaryFile() as spool:
             if reading := _read(item, options, known, spool, report, writer.progress):
                 _choose_model(writer, chosen)
@@ -55,7 +65,7 @@ def _read(
 ) -> Reading | None:
     """None, and a failure in the report, if the source gives no paper."""
     try:
-        source, entries = open_given(item, options, known, progress)
+        source, entries = _open_given(item, options, known, progress)
     except SourceError as error:
         record_failure(report, readable(Path(str(item)).name or str(item)), str(error))
         return None
@@ -92,3 +102,54 @@ def _refuse_other_model(db: database.Database, chosen: str) -> None:
             f"This library was embedded with {space.recipe.model}, and one library has one model. "
             f"Leave out --model, or switch first with: {command('rebuild', '--model', chosen)}"
         )
+
+
+def _gather(given: Iterable[Addable]) -> Iterator[Given]:
+    """Each named source, and each run of papers given as objects."""
+    for is_named, run in groupby(_opened(given), lambda item: isinstance(item, str | os.PathLike)):
+        yield from run if is_named else [run]  # noqa: B031
+
+
+def _opened(given: Iterable[Addable]) -> Iterator[Any]:
+    for item in given:
+        if isinstance(item, Iterable) and not isinstance(item, str | bytes | Mapping):
+            yield from item
+        else:
+            yield item
+
+
+def _open_given(
+    item: Given, options: ReadOptions, known: Iterable[Source], progress: OnProgress
+) -> tuple[Source, Iterator[Entry]]:
+    if not isinstance(item, str | os.PathLike):
+        source = Source("python", "python", "python", Extent.ONCE, options)
+        return source, _read_objects(item, options)
+    source = sources.identify(item, options)
+    for earlier in known:
+        if earlier.extent is not Extent.ONCE and earlier.location == source.location:
+            source = replace(source, name=earlier.name, options=_over(earlier.options, options))
+    return source, sources.read(source, progress)
+
+
+def _over(earlier: ReadOptions, given: ReadOptions) -> ReadOptions:
+    """A source keeps the options that it was added with, until others are given."""
+    return ReadOptions(
+        earlier.columns | given.columns,
+        given.encoding or earlier.encoding,
+        earlier.set_fields | given.set_fields,
+        given.limit or earlier.limit,
+        given.fetch_abstracts or earlier.fetch_abstracts,
+    )
+
+
+def _read_objects(objects: Iterable[Any], options: ReadOptions) -> Iterator[Entry]:
+    from explorer.read.formats import standardise
+
+    for position, item in enumerate(objects, 1):
+        if isinstance(item, Paper):
+            item = item.to_dict()
+        if isinstance(item, Mapping):
+            yield Record(standardise(item, columns=options.columns) | options.set_fields, position)
+        else:
+            kind = type(item).__name__
+            yield Broken(f"a {kind} is not a paper; give a Paper, a dict or a path", position)

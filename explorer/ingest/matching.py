@@ -38,7 +38,7 @@ class Matching:
         self.unchanged = 0
         # The records that need storing, and for each the stored one that it is, or NEW.
         self.places, self.earlier = array("q"), array("q")
-        self.has_unusable = False
+        self.has_unusable = False  # a record that makes no paper, and may be any of the missing
         self._set_aside_the_same()
         if self.source and NEW in self.earlier and (self._goes_by_id or any(self._unmet())):
             self._match_the_changed()
@@ -51,7 +51,7 @@ class Matching:
     def _set_aside_the_same(self) -> None:
         for place, digest, file in self.reading.digests():
             same = self._meet_same(digest) if self.source else None
-            if same and is_up_to_date(same, digest, file) and not same.is_removed:
+            if same and same.is_up_to_date(digest, file, CLEANING) and not same.is_removed:
                 self.unchanged += 1
             else:
                 self.places.append(place)
@@ -59,18 +59,17 @@ class Matching:
 
     def _meet_same(self, digest: bytes) -> Stored | None:
         """Equal records are met in the order in which they were stored."""
-        while same := records.next_with_digest(
-            self._db, self.source, digest, self._last_met.get(digest, 0)
-        ):
+        after = self._last_met.get(digest, 0)
+        while same := records.next_with_digest(self._db, self.source, digest, after):
             if not self._is_met[same.number]:
                 self._is_met[same.number] = True
                 return same
-            self._last_met[digest] = same.number
+            after = self._last_met[digest] = same.number
         return None
 
     def _match_the_changed(self) -> None:
         records.note_clues(self._db, () if self._goes_by_id else self._clues())
-        corrected = {}
+        corrected = {}  # settled last, since an edit has the better claim
         for position, new in self._changed():
             if self.reading.source.kind in _LASTING_IDS:
                 self._settle(position, self._with_id(new))
@@ -82,6 +81,7 @@ class Matching:
             self._settle(position, fitting)
 
     def _changed(self) -> Iterator[tuple[int, Fingerprint]]:
+        """The records that no stored one equals, each with its position in `places`."""
         for position, place in enumerate(self.places):
             if position % 2000 == 1999:
                 self._progress(Progress("Matching records", position + 1, len(self.places)))
@@ -93,13 +93,18 @@ class Matching:
                     self.has_unusable = True
 
     def _fitting(self, new: Fingerprint, keys: list[int], strictness: Strictness) -> list[int]:
-        """From the first search that points to one paper. One that is absent comes last."""
+        """The unmet records that `new` may be a later state of, by its id or else by a key.
+
+        The first search that points to one paper decides. A paper that is absent comes last.
+        """
         absent: list[int] = []
         most = _MOST_CANDIDATES if strictness is Strictness.EDITED else _MOST_WITH_A_PIECE
         for numbers in chain([self._with_id(new)], map(self._with_clue, keys)):
+            if len(numbers) > most:
+                continue
             found = [
                 records.stored(self._db, number)
-                for number in (numbers if len(numbers) <= most else ())
+                for number in numbers
                 if same_paper(new, Fingerprint(records.cleaned(self._db, number)), strictness)
             ]
             if present := _of_one_paper([record for record in found if record.is_present]):
@@ -108,11 +113,12 @@ class Matching:
         return absent
 
     def _settle(self, position: int, fitting: list[int]) -> None:
-        for number in self._not_met(fitting)[:1]:
-            self.earlier[position] = number
-            self._is_met[number] = True
+        if free := self._not_met(fitting):
+            self.earlier[position] = free[0]
+            self._is_met[free[0]] = True
 
     def _clues(self) -> Iterator[tuple[int, int]]:
+        """The keys by which a later state of each unmet record can find it."""
         for number in self._unmet():
             old = Fingerprint(records.cleaned(self._db, number))
             yield from ((key, number) for key in (*old.edit_keys(), *old.correction_keys()))
@@ -122,11 +128,11 @@ class Matching:
         return self._not_met(records.numbers_with_id(self._db, self.source, name) if name else ())
 
     def _with_clue(self, key: int) -> list[int]:
-        found = records.numbers_with_clue(self._db, key, _MOST_CANDIDATES)
-        while met := [number for number in found if self._is_met[number]]:
-            records.drop_clues(self._db, key, met)  # or each search would pass over them again
+        while True:
             found = records.numbers_with_clue(self._db, key, _MOST_CANDIDATES)
-        return found
+            if not (met := [number for number in found if self._is_met[number]]):
+                return found
+            records.drop_clues(self._db, key, met)  # or each search would pass over them again
 
     def _not_met(self, numbers: Iterable[int]) -> list[int]:
         return list(islice((n for n in numbers if not self._is_met[n]), _MOST_CANDIDATES))
@@ -138,7 +144,3 @@ class Matching:
 def _of_one_paper(found: list[Stored]) -> list[int]:
     is_one = len({record.paper for record in found}) == 1
     return [record.number for record in found] if is_one else []
-
-
-def is_up_to_date(old: Stored, digest: bytes, file: str | None) -> bool:
-    return old.is_present and (old.digest, old.file, old.cleaning) == (digest, file, CLEANING)

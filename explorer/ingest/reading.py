@@ -61,11 +61,8 @@ class Reading:
         self.lost_a_record |= not broken.harmless
 
     def _set_down(self, record: Record) -> None:
-        where, values = (
-            json.dumps([record.line, record.file]),
-            json.dumps(record.values, default=str),
-        )
-        self._spool.write(f"{where}\t{values}\n".encode())
+        where = json.dumps([record.line, record.file])
+        self._spool.write(f"{where}\t{json.dumps(record.values, default=str)}\n".encode())
         self.size += 1
         self.files.add(record.file)
         self.guessed_encodings.update(filter(None, [record.guessed_encoding]))

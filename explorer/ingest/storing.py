@@ -1,9 +1,9 @@
 """The third step: a matched reading's records go into the store, and each is counted once."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
-from explorer.ingest.matching import NEW, Matching, is_up_to_date
+from explorer.ingest.matching import NEW, Matching
 from explorer.ingest.reading import Reading, remember
 from explorer.ingest.writer import Writer
 from explorer.paper import Paper
@@ -16,11 +16,22 @@ from explorer.store.database import Database, one_view
 from explorer.store.identity.fingerprint import Fingerprint
 from explorer.store.locks import Lock
 from explorer.store.records import Incoming, Stored
-from explorer_index.progress import Progress
+from explorer_index.progress import OnProgress, Progress
 
 # Where a user can delete an abstract on purpose. From a service, none means that a part was down.
 _EDITABLE_KINDS = {"file", "folder", "pipe", "stdin", "python", "zotero"}
 _REMOVED = "it was removed from this library; add --restore brings it back"
+
+
+def take_in(writer: Writer, reading: Reading, report: Report, *, restore: bool) -> int:
+    """Match a reading and store it. Returns the number of its source."""
+    with writer.holding(Lock.RECORDS):
+        with one_view(writer.db):
+            matching = Matching(writer.db, reading, writer.progress)
+        with writer.change():
+            storing = Storing(writer.db, matching, report, restore)
+            storing.run(writer.step)
+    return storing.source
 
 
 class Storing:
@@ -30,15 +41,18 @@ class Storing:
         self.source = remember(db, self._reading.source)
         self._titles_alone = 0
 
-    def run(self, step: Callable[[Progress], None]) -> None:
+    def run(self, step: OnProgress) -> None:
         """`step` may commit; it is called between records."""
         places, earlier = self._matching.places, self._matching.earlier
         self._report.unchanged += self._matching.unchanged
         for done, (place, number) in enumerate(zip(places, earlier, strict=True), 1):
             record, digest = self._reading.record_at(place)
             old = None if number == NEW else records.stored(self._db, number)
-            if old and is_up_to_date(old, digest, record.file):
-                self._report.unchanged += self._was_there(record, old.paper, not old.is_removed)
+            if old and old.is_up_to_date(digest, record.file, CLEANING):
+                if old.is_removed:
+                    self._count_return(record, old.paper)
+                else:
+                    self._report.unchanged += 1
             elif isinstance(paper := paper_of(record), Broken):
                 self._reading.skip(paper)
             elif old:
@@ -59,9 +73,11 @@ class Storing:
         paper, reason = found
         was_live, earlier_id = catalogue.is_live(db, paper), ids.id_of(db, paper)
         name = catalogue.join_paper(db, self.source, new, paper, reason)
-        if self._was_there(record, paper, was_live):
+        if was_live:
             into = ids.id_of(db, paper)
             self._report.merged.append(Merged(earlier_id if into == name else name, into))
+        else:
+            self._count_return(record, paper)
 
     def _update(self, record: Record, old: Stored, new: Incoming) -> None:
         db, before = self._db, records.cleaned(self._db, old.number)
@@ -72,22 +88,21 @@ class Storing:
             new = incoming({**new.raw, "abstract": given}, paper, new.digest, new.file)
         was_live = catalogue.is_live(db, old.paper)
         catalogue.update_record(db, old, new)
-        if self._was_there(record, old.paper, was_live):
-            is_same = old.is_present and before == new.cleaned.record
-            self._report.unchanged += is_same
-            self._report.updated += not is_same
+        if not was_live:
+            self._count_return(record, old.paper)
+        elif old.is_present and before == new.cleaned.record:
+            self._report.unchanged += 1
+        else:
+            self._report.updated += 1
 
-    def _was_there(self, record: Record, paper: int, was_live: bool) -> bool:
-        """If its paper was not, the record is counted here: it brought it back, or is kept out."""
-        if was_live:
-            return True
+    def _count_return(self, record: Record, paper: int) -> None:
+        """A record of a paper that was not live brings it back, unless the user removed it."""
         if self._restore:
             catalogue.restore_paper(self._db, paper)
         if catalogue.is_removed(self._db, paper):
             self._report.skipped.append(skipped(self._reading.source, record, _REMOVED))
         else:
             self._report.added += 1
-        return False
 
 
 def incoming(raw: Mapping[str, object], paper: Paper, digest: bytes, file: str | None) -> Incoming:
@@ -109,14 +124,3 @@ def _doubts(reading: Reading, titles_alone: int) -> Iterator[str]:
             f"{' and '.join(sorted(reading.guessed_encodings))}. If letters look wrong, remove "
             "the source and add it with --encoding: cp1250 for Polish, cp1251 for Russian."
         )
-
-
-def take_in(writer: Writer, reading: Reading, report: Report, *, restore: bool) -> int:
-    """Match a reading and store it. Returns the number of its source."""
-    with writer.holding(Lock.RECORDS):
-        with one_view(writer.db):
-            matching = Matching(writer.db, reading, writer.progress)
-        with writer.change():
-            storing = Storing(writer.db, matching, report, restore)
-            storing.run(writer.step)
-    return storing.source

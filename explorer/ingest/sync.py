@@ -1,7 +1,6 @@
 """`sync`: brings the library in line with its sources. When in doubt, a paper stays."""
 
 import os
-from dataclasses import dataclass, field
 from tempfile import TemporaryFile
 
 from explorer.ingest.abstracts import fetch_missing_abstracts
@@ -23,15 +22,53 @@ from explorer_index.progress import OnProgress, ignore_progress
 _UNASKED_SHARE = 1 / 5
 _UNASKED_PAPERS = 5
 
+_Readings = dict[tuple[int, int], Reading]  # by source, and how often it had been stored
 
-@dataclass
+
 class _Plan:
     """What a sync would do with one source."""
 
-    matching: Matching
-    lost: list[int] = field(default_factory=list)  # records that it certainly no longer has
-    large_loss: str | None = None  # in words, if that is enough to ask about
-    notes: list[str] = field(default_factory=list)
+    def __init__(self, db: Database, matching: Matching) -> None:
+        self.matching, self._reading = matching, matching.reading
+        self.notes: list[str] = []
+        self.lost = self._certainly_lost()
+        self.large_loss = self._large_loss(db) if self.lost else None
+
+    def keep_the_lost(self) -> None:
+        self.lost = []
+        self.notes.append(f"{self.large_loss} They were kept.")
+
+    def _certainly_lost(self) -> list[int]:
+        """The records that the source no longer has, unless a fault may be hiding them."""
+        reading, source = self._reading, self._reading.source
+        missing = [] if source.extent is Extent.QUERY else self.matching.missing()
+        silent = {
+            file
+            for file in {record.file for record in missing} - reading.files
+            if file and os.path.lexists(text_to_path(f"{source.location}/{file}"))
+        }
+        self.notes += [
+            f"{source.name}/{file} gave no papers, so those that it had were kept. "
+            "Mend or delete it."
+            for file in sorted(silent)
+        ]
+        lost = [record.number for record in missing if record.file not in silent]
+        is_whole = reading.size and not (reading.broke_off or reading.lost_a_record)
+        if lost and (self.matching.has_unusable or not is_whole):
+            self.notes.append(
+                f"{source.name} is missing, empty or has broken records, so its papers were all "
+                f"kept. Mend it, or forget it with: {command('remove', '--source', source.name)}"
+            )
+            return []
+        return lost
+
+    def _large_loss(self, db: Database) -> str | None:
+        """In words, if it is enough to ask about."""
+        had = len(live_papers_of(db, self.matching.source))
+        leaving = count_leaving(db, self.matching.source, self.lost)
+        if leaving <= max(_UNASKED_PAPERS, had * _UNASKED_SHARE):
+            return None
+        return f"{self._reading.source.name} no longer has {leaving} of its {had} papers."
 
 
 def sync(writer: Writer, confirm: Confirm, dry_run: bool) -> Report:
@@ -41,59 +78,63 @@ def sync(writer: Writer, confirm: Confirm, dry_run: bool) -> Report:
     if not readable:
         report.notes.append("No source can be read again: standard input is never synced.")
     with TemporaryFile() as spool:
-        readings = {}
+        readings: _Readings = {}
         for number, source in readable.items():
             reading = Reading(source, spool, report)
             readings[number, readings_of(writer.db, number)] = reading
             reading.read(sources.read(source, writer.progress), writer.progress)
-        answers: dict[str, bool] = {}
-        # The library may change while the user thinks, so the plans are made again afterwards.
-        while unasked := _attempt(writer, readings, answers, report, dry_run):
-            answers |= {loss: confirm(f"{loss} Drop them?") for loss in unasked}
-    if dry_run:
-        return report
+        if dry_run:
+            return _try_out(writer, readings, report)
+        _ask_and_store(writer, readings, confirm, report)
     fetch_missing_abstracts(writer, readable, report)
     return writer.finish(report)
 
 
-def _attempt(
-    writer: Writer,
-    readings: dict[tuple[int, int], Reading],  # by source, and how often it had been stored
-    answers: dict[str, bool],
-    report: Report,
-    dry_run: bool,
-) -> list[str]:
-    """Carry the sync out, or else return the losses that must be asked about first."""
+def _ask_and_store(writer: Writer, readings: _Readings, confirm: Confirm, report: Report) -> None:
+    """The library may change while the user thinks, so the plans are made again afterwards."""
+    answers: dict[str, bool] = {}
+    while True:
+        with writer.holding(Lock.RECORDS):
+            plans, overtaken = _plans(writer, readings)
+            at_stake = {plan.large_loss: plan for plan in plans if plan.large_loss}
+            if at_stake.keys() <= answers.keys():
+                for loss, plan in at_stake.items():
+                    if not answers[loss]:
+                        plan.keep_the_lost()
+                with writer.change():
+                    _carry_out(writer.db, plans, report, writer.step)
+                report.notes += overtaken
+                return
+        answers |= {loss: confirm(f"{loss} Drop them?") for loss in at_stake if loss not in answers}
+
+
+def _try_out(writer: Writer, readings: _Readings, report: Report) -> Report:
     db = writer.db
     with writer.holding(Lock.RECORDS):
-        with one_view(db):
-            # A source may have been forgotten meanwhile, or added again in a later state.
-            now = {(number, readings_of(db, number)) for number in all_sources(db)}
-            fresh = [reading for state, reading in readings.items() if state in now]
-            plans = [_plan(db, Matching(db, each, writer.progress)) for each in fresh]
+        plans, overtaken = _plans(writer, readings)
         losses = [plan.large_loss for plan in plans if plan.large_loss]
-        if dry_run:
-            report.notes += [f"{loss} sync will ask before it drops them." for loss in losses]
-            with transaction(db, writer.progress):
-                _carry_out(db, plans, report, ignore_progress)
-                revisions.seal(db)
-                report.papers = revisions.current(db).papers
-                db.rollback()
-            report.notes.append("This was a dry run: nothing was changed.")
-        elif unasked := [loss for loss in losses if loss not in answers]:
-            return unasked
-        else:
-            for plan in plans:
-                if plan.large_loss and not answers[plan.large_loss]:
-                    plan.lost, plan.notes = [], [*plan.notes, f"{plan.large_loss} They were kept."]
-            with writer.change():
-                _carry_out(db, plans, report, writer.step)
-            report.notes += [
-                f"Another command changed {each.source.name} meanwhile, so it was not synced."
-                for each in readings.values()
-                if each not in fresh
-            ]
-    return []
+        report.notes += [f"{loss} sync will ask before it drops them." for loss in losses]
+        with transaction(db, writer.progress):
+            _carry_out(db, plans, report, ignore_progress)
+            revisions.seal(db)
+            report.papers = revisions.current(db).papers
+            db.rollback()
+    report.notes += [*overtaken, "This was a dry run: nothing was changed."]
+    return report
+
+
+def _plans(writer: Writer, readings: _Readings) -> tuple[list[_Plan], list[str]]:
+    """A source that has been forgotten or stored again since it was read gets a note instead."""
+    db, plans, overtaken = writer.db, [], []
+    with one_view(db):
+        known = all_sources(db)
+        for (number, times_stored), reading in readings.items():
+            if number in known and readings_of(db, number) == times_stored:
+                plans.append(_Plan(db, Matching(db, reading, writer.progress)))
+            else:
+                name = reading.source.name
+                overtaken.append(f"Another command changed {name} meanwhile, so it was not synced.")
+    return plans, overtaken
 
 
 def _carry_out(db: Database, plans: list[_Plan], report: Report, step: OnProgress) -> None:
@@ -102,33 +143,3 @@ def _carry_out(db: Database, plans: list[_Plan], report: Report, step: OnProgres
         report.notes += plan.notes
     # Last, so that a paper which moved between sources never leaves.
     report.removed = catalogue.mark_absent(db, (n for plan in plans for n in plan.lost))
-
-
-def _plan(db: Database, matching: Matching) -> _Plan:
-    plan, reading, source = _Plan(matching), matching.reading, matching.reading.source
-    missing = [] if source.extent is Extent.QUERY else matching.missing()
-    silent = {
-        file
-        for file in {record.file for record in missing} - reading.files
-        if file and os.path.lexists(text_to_path(f"{source.location}/{file}"))
-    }
-    plan.notes = [
-        f"{source.name}/{file} gave no papers, so those that it had were kept. Mend or delete it."
-        for file in sorted(silent)
-    ]
-    if not (lost := [record.number for record in missing if record.file not in silent]):
-        return plan
-    if reading.broke_off or reading.lost_a_record or matching.has_unusable or not reading.size:
-        plan.notes.append(
-            f"{source.name} is missing, empty or has broken records, so its papers were all kept. "
-            f"Mend it, or forget it with: {command('remove', '--source', source.name)}"
-        )
-        return plan
-    plan.lost = lost
-    had, leaving = (
-        len(live_papers_of(db, matching.source)),
-        count_leaving(db, matching.source, lost),
-    )
-    if leaving > max(_UNASKED_PAPERS, had * _UNASKED_SHARE):
-        plan.large_loss = f"{source.name} no longer has {leaving} of its {had} papers."
-    return plan

@@ -1,20 +1,26 @@
 """The steps that every change ends with: commit, index the words, embed, index the vectors."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, closing, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, suppress
 from functools import cached_property, partial
 from pathlib import Path
 
 from explorer.index import keyword_files, vector_files
-from explorer.index.embedding import Embedding
 from explorer.index.encoders import Encoders
+from explorer.index.noise_floor import PROBE_DIGESTS, PROBES
 from explorer.results import Report
 from explorer.store import database, revisions, topics, vectors
 from explorer.store.database import Database, transaction
 from explorer.store.locks import Lock, holding
+from explorer.store.papers import papers_at
 from explorer.store.vectors import Space, SpaceGoneError, Span
+from explorer.text.wording import counted, unreadable_script
+from explorer_index.arrays import Floats
 from explorer_index.errors import ModelError
-from explorer_index.models.job import Place, open_place
+from explorer_index.models.job import open_place
+from explorer_index.models.preparation import Document
+from explorer_index.models.writing_systems import main_script
 from explorer_index.progress import OnProgress, Progress
 
 Confirm = Callable[[str], bool]
@@ -23,26 +29,31 @@ _STEPS_BETWEEN_LOOKS = 50  # for a command that is waiting
 _STEPS_BETWEEN_COMMITS = 20_000
 # Until they are published, each reader has to fetch new vectors from the store.
 _MOST_UNPUBLISHED = 50_000
+_FETCHED_AT_ONCE = 256
 
 
-class Writer:
-    """What a job that changes the library works with. Several may be at work at once."""
+class Writer(ExitStack):
+    """What a job that changes the library works with, in a `with`. Several may work at once."""
 
     def __init__(
-        self, folder: Path, encoders: Encoders, progress: OnProgress, place: Place
+        self,
+        folder: Path,
+        encoders: Encoders,
+        progress: OnProgress,
+        device: str = "auto",
+        ray: str | None = None,
     ) -> None:
-        self.folder, self.encoders, self.progress, self.place = folder, encoders, progress, place
+        super().__init__()
+        self.folder, self.encoders, self.progress = folder, encoders, progress
+        self._place = self.enter_context(open_place(progress, device, ray))
         self._own_rows: Span | None = None  # holds every row that this writer has made
+        self._unstored: set[bytes] = set()  # the digests of the texts that are being embedded
         self._steps = 0
 
     @cached_property
     def db(self) -> Database:
         """Opened at the first use, so that an `add` that fails leaves no empty library behind."""
-        return database.open_for_writing(self.folder, self.progress)
-
-    def close(self) -> None:
-        if "db" in vars(self):
-            self.db.close()
+        return self.enter_context(closing(database.open_for_writing(self.folder, self.progress)))
 
     def holding(self, lock: Lock, *, wait: bool = True) -> AbstractContextManager[bool]:
         return holding(database.folder_of(self.db), lock, self.progress, wait=wait)
@@ -59,11 +70,16 @@ class Writer:
         if progress.done % 500 == 0 or (progress.done == progress.total and progress.done > 500):
             self.progress(progress)
         self._steps += 1
-        if self._steps % _STEPS_BETWEEN_COMMITS == 0 or (
-            self._steps % _STEPS_BETWEEN_LOOKS == 0 and database.is_awaited(self.db)
-        ):
+        is_awaited = self._steps % _STEPS_BETWEEN_LOOKS == 0 and database.is_awaited(self.db)
+        if is_awaited or self._steps % _STEPS_BETWEEN_COMMITS == 0:
             self._seal()
             database.give_way(self.db, self.progress)
+
+    def _seal(self) -> None:
+        before = revisions.current(self.db).last_row
+        revisions.seal(self.db)
+        if (last := revisions.current(self.db).last_row) > before:
+            self._own_rows = Span(self._own_rows.after if self._own_rows else before, last)
 
     def finish(self, report: Report, *, is_small: bool = False, anew: bool = False) -> Report:
         """A small change embeds only the texts that it made, and waits for no index."""
@@ -90,12 +106,47 @@ class Writer:
                     write(self.db, self.folder, self.progress)
 
     def embed(self, space: Space, span: Span, report: Report) -> None:
-        unpublished, job = 0, Embedding(self.db, space, span, self.progress)
-        with closing(job.run(self.encoders, self.place, report)) as batches:
-            for size in batches:
-                if (unpublished := unpublished + size) >= _MOST_UNPUBLISHED:
+        """Fill a span, with no lock, and a transaction a batch. The model loads only if it must."""
+        if vectors.get(self.db, space, PROBE_DIGESTS) is None:
+            self._keep(space, PROBE_DIGESTS, self.encoders.get(space.recipe).encode_queries(PROBES))
+        if not (total := vectors.count_pending(self.db, space, span)):
+            return
+        encoder, scripts, unpublished = self.encoders.get(space.recipe), Counter[str](), 0
+        self.progress(Progress("Embedding papers", 0, total))
+        texts = partial(self._pending_texts, space, span)
+        with closing(self._place.embed(encoder, texts, total, report.notes)) as batches:
+            for batch, made in batches:
+                self._keep(space, list(batch), made)
+                report.embedded += len(batch)
+                scripts.update(main_script(" ".join(text)) for text in batch.values())
+                self.progress(Progress("Embedding papers", min(scripts.total(), total), total))
+                if (unpublished := unpublished + len(batch)) >= _MOST_UNPUBLISHED:
                     unpublished = 0
                     self.publish(partial(vector_files.publish, merge=False))
+        if scripts.total() < total:  # some papers shared a text, or went meanwhile
+            self.progress(Progress("Embedding papers", total, total))
+        if unreadable := scripts.keys() - encoder.scripts:
+            count, script = max((scripts[script], script) for script in unreadable)
+            outcome = f"{counted(count, 'paper')} will be found"
+            report.notes.append(unreadable_script(script, outcome))
+
+    def _pending_texts(self, space: Space, span: Span) -> Iterator[tuple[bytes, Document]]:
+        """Papers may share a text, which is embedded once."""
+        self._unstored.clear()
+        while digests := dict(vectors.pending(self.db, space, span, _FETCHED_AT_ONCE)):
+            span = Span(max(digests), span.last)
+            texts = {
+                digests[row]: Document(paper.title, paper.abstract)
+                for row, paper in papers_at(self.db, digests).items()
+                if digests[row] not in self._unstored
+            }
+            self._unstored.update(texts)
+            yield from texts.items()
+
+    def _keep(self, space: Space, digests: list[bytes], made: Floats) -> None:
+        with transaction(self.db, self.progress):
+            vectors.put(self.db, space, digests, made)
+        self._unstored.difference_update(digests)
 
     def _embed_all(self, report: Report, *, even_if_taken: bool) -> None:
         """What an interrupted command left too, unless a running one is seeing to that."""
@@ -125,24 +176,3 @@ class Writer:
         recipe = self.encoders.get(vectors.model_of(self.db)).recipe
         with transaction(self.db, self.progress):
             return vectors.find_space(self.db) or vectors.begin_space(self.db, recipe, active=True)
-
-    def _seal(self) -> None:
-        before = revisions.current(self.db).last_row
-        revisions.seal(self.db)
-        if (last := revisions.current(self.db).last_row) > before:
-            self._own_rows = Span(self._own_rows.after if self._own_rows else before, last)
-
-
-@contextmanager
-def open_writer(
-    folder: Path,
-    encoders: Encoders,
-    progress: OnProgress,
-    device: str = "auto",
-    ray: str | None = None,
-) -> Iterator[Writer]:
-    with (
-        open_place(progress, device, ray) as place,
-        closing(Writer(folder, encoders, progress, place)) as writer,
-    ):
-        yield writer

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from datetime import date
 
 from explorer.store import filters, ids, keys, records, revisions, topics
-from explorer.store.database import Database
+from explorer.store.database import Database, column, integer
 from explorer.store.identity.fingerprint import Fingerprint
 from explorer.store.papers import IN_LIST, as_list, paper_numbered
 from explorer.store.records import Incoming, Stored
@@ -21,7 +21,7 @@ def join_paper(db: Database, source: int, new: Incoming, paper: int, reason: str
     """Returns the name that the record brought."""
     query = """SELECT 1 FROM keys JOIN records USING (paper)
         WHERE key = ? AND paper = ? AND source = ?"""
-    is_repeat = db.execute(query, [new.cleaned.content, paper, source]).fetchone()
+    is_repeat = integer(db, query, new.cleaned.content, paper, source)
     name = ids.free_name(db, new.cleaned, paper)
     _store(db, source, new, name, paper, reason)
     if new.cleaned.record.id:
@@ -42,10 +42,10 @@ def update_record(db: Database, old: Stored, new: Incoming) -> None:
 
 def mark_absent(db: Database, lost: Iterable[int]) -> int:
     """Their source lacks these records, which are kept for a return. Counts the papers gone."""
-    listed = [as_list(lost)]
+    listed = as_list(lost)
     query = f"SELECT DISTINCT paper FROM records WHERE number {IN_LIST} ORDER BY paper"
-    papers = [paper for (paper,) in db.execute(query, listed)]
-    db.execute(f"UPDATE records SET paper = NULL WHERE number {IN_LIST}", listed)
+    papers = column(db, query, listed)
+    db.execute(f"UPDATE records SET paper = NULL WHERE number {IN_LIST}", [listed])
     return sum(_leaves(db, paper) for paper in papers)
 
 
@@ -53,12 +53,12 @@ def forget_source(db: Database, source: int) -> int:
     """Delete it, with the papers that no other source ever had. Returns how many papers go."""
     query = """SELECT DISTINCT head FROM records JOIN papers ON papers.number = origin
         WHERE source = ? ORDER BY head"""
-    papers = [paper for (paper,) in db.execute(query, [source])]
+    papers = column(db, query, source)
     db.execute("DELETE FROM records WHERE source = ?", [source])
     db.execute("DELETE FROM sources WHERE number = ?", [source])
     gone = 0
     for paper in papers:
-        is_marked = db.execute("SELECT 1 FROM marks WHERE paper = ?", [paper]).fetchone()
+        is_marked = integer(db, "SELECT 1 FROM marks WHERE paper = ?", paper)
         if records.of_paper(db, paper):
             gone += _leaves(db, paper)
         else:
@@ -84,11 +84,11 @@ def restore_paper(db: Database, paper: int) -> None:
 
 
 def is_removed(db: Database, paper: int) -> bool:
-    return db.execute("SELECT 1 FROM removals WHERE paper = ?", [paper]).fetchone() is not None
+    return bool(integer(db, "SELECT 1 FROM removals WHERE paper = ?", paper))
 
 
 def is_live(db: Database, paper: int) -> bool:
-    return db.execute("SELECT 1 FROM rows WHERE paper = ?", [paper]).fetchone() is not None
+    return bool(integer(db, "SELECT 1 FROM rows WHERE paper = ?", paper))
 
 
 def keep_fetched_abstract(
@@ -111,7 +111,7 @@ def abstracts_cleaned_before(db: Database, cleaning: int) -> list[tuple[int, str
 def update_fetched_abstract(db: Database, origin: int, abstract: str, cleaning: int) -> None:
     query = "UPDATE fetched_abstracts SET abstract = ?, cleaning = ? WHERE origin = ?"
     db.execute(query, [abstract, cleaning, origin])
-    _refresh_row(db, *db.execute("SELECT head FROM papers WHERE number = ?", [origin]).fetchone())
+    _refresh_row(db, integer(db, "SELECT head FROM papers WHERE number = ?", origin))
 
 
 def refresh(db: Database, paper: int) -> None:
@@ -123,10 +123,9 @@ def refresh(db: Database, paper: int) -> None:
 
 def retire(db: Database, paper: int) -> bool:
     """Take it out of the indexes. False if it was not live."""
-    found = db.execute("SELECT row FROM rows WHERE paper = ?", [paper]).fetchone()
-    if found:
-        revisions.retire_row(db, found[0])
-    return found is not None
+    if row := integer(db, "SELECT row FROM rows WHERE paper = ?", paper):
+        revisions.retire_row(db, row)
+    return bool(row)
 
 
 def _store(
@@ -166,10 +165,8 @@ def _refresh_row(db: Database, number: int) -> None:
     digests = [keys.digest(paper.title, paper.abstract), keys.digest(*paper.authors)]
     topics.release_if_changed(db, number, digests[0])
     query = "SELECT row FROM rows WHERE paper = ? AND text_digest = ? AND authors_digest = ?"
-    if found := db.execute(query, [number, *digests]).fetchone():
-        row = found[0]
-    else:
+    if not (row := integer(db, query, number, *digests)):
         retire(db, number)
         query = "INSERT INTO rows (paper, text_digest, authors_digest) VALUES (?, ?, ?)"
-        row = db.execute(query, [number, *digests]).lastrowid
+        row = db.execute(query, [number, *digests]).lastrowid or 0
     filters.index_values(db, row, paper)

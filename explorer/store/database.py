@@ -49,13 +49,8 @@ def begin_reading(folder: Path) -> Database:
     if not is_old or (folder / DATABASE_FILE).stat().st_size > _MIGRATED_BY_A_READER:
         return db
     db.close()
-    with (
-        suppress(OSError, sqlite3.OperationalError),
-        holding(folder, Lock.RECORDS, wait=False) as is_free,
-        closing(_connect(folder, "mode=rw", PATIENCE)) as db,
-    ):
-        if is_free and _is_writable(folder):
-            _prepare(db, folder)
+    with suppress(OSError, sqlite3.OperationalError):
+        _migrate_if_free(folder)
     return _begin_as_it_is(folder)
 
 
@@ -142,6 +137,16 @@ def folder_of(db: Database) -> Path:
     return Path(os.fsdecode(file)).parent
 
 
+def column(db: Database, query: str, *values: object) -> list[Any]:
+    return [value for (value,) in db.execute(query, values)]
+
+
+def integer(db: Database, query: str, *values: object) -> int:
+    """What a query gives first, or 0 if that is nothing. Every numbering here begins at 1."""
+    found = db.execute(query, values).fetchone()
+    return int(found[0] or 0) if found else 0
+
+
 def setting(db: Database, name: str) -> Any:
     """A user's choice, or a bookmark that saves work. A number comes back as text."""
     found = db.execute("SELECT value FROM settings WHERE name = ?", [name]).fetchone()
@@ -170,11 +175,18 @@ def _patiently(db: Database, statement: str, progress: OnProgress) -> None:
             db.execute(statement)
             break
         except sqlite3.OperationalError as error:
-            if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY:
+            if not _is_busy(error):
                 raise
         progress(WAITING)
         time.sleep(0.1)  # a change of journal does not wait by itself
     db.execute(f"PRAGMA busy_timeout = {1000 * _BUSY_SECONDS}")
+
+
+def _migrate_if_free(folder: Path) -> None:
+    with holding(folder, Lock.RECORDS, wait=False) as is_free:
+        if is_free and _is_writable(folder):
+            with closing(_connect(folder, "mode=rw", PATIENCE)) as db:
+                _prepare(db, folder)
 
 
 def _prepare(db: Database, folder: Path) -> None:
@@ -195,8 +207,7 @@ def _begin_as_it_is(folder: Path) -> Database:
         # A read-only folder or a full disk has no room for SQLite's shared memory. `immutable`
         # needs none, but would miss an unfinished write, and what is still in the log.
         logs = (folder / f"{DATABASE_FILE}-{kind}" for kind in ("wal", "journal"))
-        is_busy = error.sqlite_errorcode & 0xFF == sqlite3.SQLITE_BUSY
-        if is_busy or any(log.exists() and log.stat().st_size for log in logs):
+        if _is_busy(error) or any(log.exists() and log.stat().st_size for log in logs):
             raise
         return _begin(folder, "immutable=1")
 
@@ -242,9 +253,13 @@ def _known_format(db: Database, folder: Path) -> int:
     return version
 
 
+def _is_busy(error: sqlite3.Error) -> bool:
+    return error.sqlite_errorcode & 0xFF == sqlite3.SQLITE_BUSY
+
+
 def _is_writable(folder: Path) -> bool:
     return os.access(folder, os.W_OK) and os.access(folder / DATABASE_FILE, os.W_OK)
 
 
 def _has_log(db: Database) -> bool:
-    return bool(db.execute("PRAGMA journal_mode").fetchone()[0] == "wal")
+    return column(db, "PRAGMA journal_mode") == ["wal"]

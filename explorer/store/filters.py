@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from explorer.errors import ExplorerError, UsageError
 from explorer.paper import STANDARD_FIELDS, Paper
-from explorer.store.database import Database
+from explorer.store.database import Database, column, integer
 from explorer.store.papers import IN_LIST, as_list, papers_above
 from explorer.text.folding import fold, readable
 from explorer.text.wording import nearest
@@ -132,12 +132,12 @@ def unknown_field(field: str, known: Sequence[str]) -> ExplorerError:
 
 def _has_field(db: Database, field: str) -> bool:
     query = "SELECT 1 FROM field_values WHERE field = ?"
-    return field in STANDARD_FIELDS or db.execute(query, [field]).fetchone() is not None
+    return field in STANDARD_FIELDS or bool(integer(db, query, field))
 
 
 def rows_having(db: Database, field: str, folded: str) -> list[int]:
     query = "SELECT row FROM field_values WHERE field = ? AND folded = ?"
-    return [row for (row,) in db.execute(query, [field, folded])]
+    return column(db, query, field, folded)
 
 
 def rows_containing(db: Database, field: str, folded: str) -> dict[int, str]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import count
 
 from explorer.store import keys
-from explorer.store.database import Database
+from explorer.store.database import Database, integer
 from explorer.store.identity.fingerprint import Fingerprint
 
 
@@ -16,8 +16,7 @@ def free_name(db: Database, new: Fingerprint, paper: int | None = None) -> str:
 
 def paper_named(db: Database, name: str) -> int | None:
     """Live or not."""
-    found = db.execute("SELECT paper FROM names WHERE name = ?", [name]).fetchone()
-    return int(found[0]) if found else None
+    return integer(db, "SELECT paper FROM names WHERE name = ?", name) or None
 
 
 def id_of(db: Database, paper: int) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from hashlib import blake2b
 
-from explorer.store.database import Database
+from explorer.store.database import Database, column
 
 
 def digest(*parts: str) -> bytes:
@@ -26,9 +26,9 @@ def set_keys(db: Database, paper: int, keys: Iterable[int]) -> None:
 def papers_with(db: Database, wanted: int, limit: int) -> list[int]:
     """Papers that have a key, live or not."""
     query = "SELECT paper FROM keys WHERE key = ? LIMIT ?"
-    return [paper for (paper,) in db.execute(query, [wanted, limit])]
+    return column(db, query, wanted, limit)
 
 
 def rows_with(db: Database, wanted: int, limit: int = -1) -> list[int]:
     query = "SELECT row FROM keys JOIN rows USING (paper) WHERE key = ? LIMIT ?"
-    return [row for (row,) in db.execute(query, [wanted, limit])]
+    return column(db, query, wanted, limit)

@@ -6,7 +6,7 @@ from textwrap import shorten
 
 from explorer.errors import ExplorerError
 from explorer.store import keys, revisions
-from explorer.store.database import Database
+from explorer.store.database import Database, column
 from explorer.store.filters import rows_containing, rows_having, values_to_suggest
 from explorer.store.papers import papers_at
 from explorer.text.folding import fold, fold_words, readable, squash
@@ -45,7 +45,7 @@ def find_row(db: Database, reference: str) -> int:
 def rows_named(db: Database, name: str) -> list[int]:
     """The live paper of which this is the id or an alias, if there is one."""
     query = "SELECT row FROM names JOIN rows USING (paper) WHERE name = ?"
-    return [row for (row,) in db.execute(query, [name])]
+    return column(db, query, name)
 
 
 def rows_identified(db: Database, text: str) -> list[int]:
@@ -106,7 +106,7 @@ def _rows_mentioning(db: Database, word: str, untitled: bool) -> list[int]:
     if untitled:
         query = f"""SELECT row FROM rows CROSS JOIN records USING (paper)
             WHERE {_UNTITLED} AND data LIKE ?"""
-    return [row for (row,) in db.execute(query, [f"%{word[:100]}%"])]
+    return column(db, query, f"%{word[:100]}%")
 
 
 def _unknown(db: Database, text: str) -> ExplorerError:
@@ -117,7 +117,7 @@ def _unknown(db: Database, text: str) -> ExplorerError:
         for row in rows_having(db, field, value)
     ]
     query = f"SELECT row FROM (SELECT row FROM rows LIMIT ?) rows WHERE {_UNTITLED} LIMIT 2000"
-    untitled = papers_at(db, (row for (row,) in db.execute(query, [_MOST_SCANNED])))
+    untitled = papers_at(db, column(db, query, _MOST_SCANNED))
     labels = {fold(paper.label): row for row, paper in untitled.items()}
     rows += [labels[label] for label in nearest(fold(text), list(labels))]
     offer = f" The nearest are:{_listing(db, rows)}\n" if rows else " "

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from explorer.store import catalogue, ids, keys, records
-from explorer.store.database import Database
+from explorer.store.database import Database, column, integer
 from explorer.store.identity.fingerprint import Fingerprint
 from explorer.store.identity.rules import Strictness, conflict, same_paper
 from explorer.store.papers import IN_LIST, as_list
@@ -40,7 +40,7 @@ def merge(db: Database, kept: int, others: Iterable[int], reason: str) -> None:
 
 def merge_reasons(db: Database, paper: int) -> list[str]:
     query = "SELECT DISTINCT merge_reason FROM papers WHERE head = ? AND merge_reason IS NOT NULL"
-    return [reason for (reason,) in db.execute(query, [paper])]
+    return column(db, query, paper)
 
 
 def split(db: Database, paper: int) -> list[int]:
@@ -52,7 +52,7 @@ def split(db: Database, paper: int) -> list[int]:
     prints = {origin: Fingerprint(record) for origin, record in present.items()}
     parts = _parts(prints, paper)
     heads = [paper, *(part[0] for part in parts[1:])]
-    [(number,)] = db.execute("SELECT coalesce(max(split), 0) + 1 FROM splits")
+    number = integer(db, "SELECT max(split) FROM splits") + 1
     for head, part in zip(heads, parts, strict=True):
         db.execute(f"UPDATE papers SET head = ? WHERE number {IN_LIST}", [head, as_list(part)])
         db.execute("UPDATE papers SET merge_reason = NULL WHERE number = ?", [head])

@@ -7,7 +7,7 @@ from operator import itemgetter
 from typing import Any
 
 from explorer.paper import Paper
-from explorer.store.database import Database
+from explorer.store.database import Database, column, integer
 
 _FETCHED = """(SELECT abstract FROM fetched_abstracts
     WHERE fetched_abstracts.paper = records.paper AND abstract != '' ORDER BY rowid)"""
@@ -40,8 +40,7 @@ def paper_numbered(db: Database, number: int) -> Paper | None:
 
 def number_at(db: Database, row: int) -> int:
     """The number of the paper in a live row."""
-    number: int = db.execute("SELECT paper FROM rows WHERE row = ?", [row]).fetchone()[0]
-    return number
+    return integer(db, "SELECT paper FROM rows WHERE row = ?", row)
 
 
 def papers_at(db: Database, rows: Iterable[int]) -> dict[int, Paper]:
@@ -67,7 +66,7 @@ def ids_as_added(db: Database, rows: Iterable[int] | None = None) -> dict[int, s
 
 def rows_with_made_up_ids(db: Database, rows: Iterable[int]) -> set[int]:
     query = f"SELECT row FROM {_LIVE} WHERE row {IN_LIST} AND NOT id_is_given"
-    return {row for (row,) in db.execute(query, [as_list(rows)])}
+    return set(column(db, query, as_list(rows)))
 
 
 def text_versions(db: Database, rows: Iterable[int]) -> dict[int, int]:
@@ -87,7 +86,7 @@ def records_at(db: Database, rows: Iterable[int] | None) -> Iterator[tuple[int, 
 
 
 def count_removed(db: Database) -> int:
-    return int(db.execute("SELECT count(*) FROM removals").fetchone()[0])
+    return integer(db, "SELECT count(*) FROM removals")
 
 
 def _among(rows: Iterable[int] | None) -> tuple[str, list[str]]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from explorer.paper import Paper
-from explorer.store.database import Database
+from explorer.store.database import Database, column, integer
 from explorer.store.identity.fingerprint import Fingerprint
 
 
@@ -29,6 +29,10 @@ class Stored(NamedTuple):
     cleaning: int
     file: str | None
 
+    def is_up_to_date(self, digest: bytes, file: str | None, cleaning: int) -> bool:
+        is_same = (self.digest, self.file, self.cleaning) == (digest, file, cleaning)
+        return self.is_present and is_same
+
 
 _STORED = """SELECT records.number, origin, head, records.paper IS NOT NULL,
         EXISTS (SELECT 1 FROM removals WHERE removals.paper = head), digest, cleaning, file
@@ -46,7 +50,7 @@ def next_with_digest(db: Database, source: int, digest: bytes, after: int) -> St
 
 
 def last_number(db: Database) -> int:
-    return int(db.execute("SELECT coalesce(max(number), 0) FROM records").fetchone()[0])
+    return integer(db, "SELECT max(number) FROM records")
 
 
 def numbers_in(db: Database, source: int) -> Iterator[int]:
@@ -63,7 +67,7 @@ def numbers_cleaned_before(db: Database, cleaning: int) -> list[int]:
     """Those that can be cleaned again without their source."""
     query = """SELECT number FROM records
         WHERE cleaning < ? AND raw IS NOT NULL AND paper IS NOT NULL"""
-    return [number for (number,) in db.execute(query, [cleaning])]
+    return column(db, query, cleaning)
 
 
 def cleaned(db: Database, record: int) -> Paper:
@@ -88,7 +92,7 @@ def of_paper(db: Database, paper: int, *, present_only: bool = False) -> dict[in
 
 
 def is_any_present(db: Database, paper: int) -> bool:
-    return db.execute("SELECT 1 FROM records WHERE paper = ?", [paper]).fetchone() is not None
+    return bool(integer(db, "SELECT 1 FROM records WHERE paper = ?", paper))
 
 
 def insert(db: Database, source: int, origin: int, paper: int, new: Incoming) -> None:
@@ -116,7 +120,7 @@ def note_clues(db: Database, clues: Iterable[tuple[int, int]]) -> None:
 
 def numbers_with_clue(db: Database, key: int, limit: int) -> list[int]:
     query = "SELECT record FROM clues WHERE key = ? LIMIT ?"
-    return [number for (number,) in db.execute(query, [key, limit])]
+    return column(db, query, key, limit)
 
 
 def drop_clues(db: Database, key: int, numbers: list[int]) -> None:

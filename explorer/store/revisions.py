@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from explorer.store.database import Database
+from explorer.store.database import Database, column, integer
 
 
 class Revision(NamedTuple):
@@ -25,12 +25,12 @@ def find(db: Database, token: str) -> Revision | None:
 def count_rows(db: Database, after: int, last: int) -> int:
     """How many live rows lie above `after`, up to `last`."""
     query = "SELECT count(*) FROM rows WHERE row > ? AND row <= ?"
-    return int(db.execute(query, [after, last]).fetchone()[0])
+    return integer(db, query, after, last)
 
 
 def retired_since(db: Database, revision: int) -> list[int]:
     query = "SELECT row FROM retired_rows WHERE revision > ?"
-    return [row for (row,) in db.execute(query, [revision])]
+    return column(db, query, revision)
 
 
 def retire_row(db: Database, row: int) -> None:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from explorer.store import revisions
-from explorer.store.database import Database
+from explorer.store.database import Database, column
 from explorer.store.papers import IN_LIST, as_list
 from explorer_index.arrays import Rows
 
@@ -28,7 +28,7 @@ def library_sample(db: Database, about: int) -> list[int]:
     tries = about * revision.last_row // max(revision.papers, 1)  # some rows have been retired
     tried = sample(np.arange(1, revision.last_row + 1), tries)
     query = f"SELECT row FROM rows WHERE row {IN_LIST} ORDER BY row"
-    return [row for (row,) in db.execute(query, [as_list(tried)])]
+    return column(db, query, as_list(tried))
 
 
 def _lots(rows: Rows) -> np.ndarray:

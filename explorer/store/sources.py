@@ -6,7 +6,7 @@ from itertools import count
 from pathlib import PurePath
 from typing import Any, NamedTuple
 
-from explorer.store.database import Database, put_setting, setting
+from explorer.store.database import Database, column, integer, put_setting, setting
 from explorer.store.papers import IN_LIST, as_list
 
 
@@ -28,8 +28,8 @@ def all_sources(db: Database) -> dict[int, StoredSource]:
 
 def number_of(db: Database, kind: str, location: str) -> int:
     """0 if it is not stored."""
-    query = "SELECT coalesce(max(number), 0) FROM sources WHERE kind = ? AND location = ?"
-    return int(db.execute(query, [kind, location]).fetchone()[0])
+    query = "SELECT number FROM sources WHERE kind = ? AND location = ?"
+    return integer(db, query, kind, location)
 
 
 def remember(db: Database, source: StoredSource) -> int:
@@ -52,7 +52,7 @@ def readings_of(db: Database, source: int) -> int:
 def live_papers_of(db: Database, source: int) -> list[int]:
     query = """SELECT DISTINCT paper FROM records JOIN rows USING (paper) WHERE source = ?
         ORDER BY paper"""
-    return [paper for (paper,) in db.execute(query, [source])]
+    return column(db, query, source)
 
 
 def live_counts(db: Database) -> Counter[int]:
@@ -75,7 +75,7 @@ def count_leaving(db: Database, source: int, records: list[int]) -> int:
     query = f"""SELECT count(*) FROM (
         SELECT 1 FROM records JOIN rows USING (paper) WHERE source = ?
         GROUP BY paper HAVING min(records.number {IN_LIST}))"""
-    return int(db.execute(query, [source, as_list(records)]).fetchone()[0])
+    return integer(db, query, source, as_list(records))
 
 
 def _free_name(db: Database, source: StoredSource) -> str:
@@ -84,4 +84,4 @@ def _free_name(db: Database, source: StoredSource) -> str:
     longer = f"{PurePath(source.location).parent.name}/{name}"
     names = (name if n == 0 else longer if n == 1 else f"{longer}-{n}" for n in count())
     query = "SELECT 1 FROM sources WHERE name = ?"
-    return next(name for name in names if not db.execute(query, [name]).fetchone())
+    return next(name for name in names if not integer(db, query, name))

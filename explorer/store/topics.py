@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterator, Mapping
 import numpy as np
 
 from explorer.store import revisions, vectors
-from explorer.store.database import Database, put_setting, setting
+from explorer.store.database import Database, integer, put_setting, setting
 from explorer.store.filters import index_topics
 from explorer.store.papers import IN_LIST, as_list
 from explorer_index.arrays import Floats, Rows, normalised
@@ -37,7 +37,7 @@ def topics_at(db: Database, rows: Collection[int]) -> dict[int, int]:
 
 def is_in_use(db: Database) -> bool:
     """False before the first partition, and once all of its papers have gone."""
-    return db.execute("SELECT 1 FROM field_values WHERE field = 'topic'").fetchone() is not None
+    return bool(integer(db, "SELECT 1 FROM field_values WHERE field = 'topic'"))
 
 
 def papers_when_saved(db: Database) -> int:
@@ -101,8 +101,8 @@ def join_nearest(db: Database, progress: OnProgress) -> None:
             progress(Progress("Giving papers their topics", rows[0] - after, last - after))
         _assign(db, dict(zip(rows, nearest(joining, topic_centres).tolist(), strict=True)))
     query = f"SELECT row FROM rows WHERE row > ? AND {_HAS_NO_TOPIC} ORDER BY row LIMIT 1"
-    pending = db.execute(query, [after]).fetchone()
-    put_setting(db, "topic_last_row", pending[0] - 1 if pending else last)
+    pending = integer(db, query, after)
+    put_setting(db, "topic_last_row", pending - 1 if pending else last)
 
 
 def _embedded(

@@ -9,7 +9,7 @@ import numpy as np
 
 from explorer.errors import ExplorerError
 from explorer.store import revisions
-from explorer.store.database import Database, put_setting, setting
+from explorer.store.database import Database, integer, put_setting, setting
 from explorer_index.arrays import Floats, Rows, normalised
 from explorer_index.models.recipe import PRESETS, Recipe
 
@@ -83,8 +83,7 @@ def choose_model(db: Database, model: str) -> None:
 
 def state_of(db: Database) -> object:
     """Changes whenever the rows, the space or its vectors do."""
-    [(latest,)] = db.execute("SELECT max(number) FROM vectors")
-    return revisions.current(db), find_space(db), latest
+    return revisions.current(db), find_space(db), integer(db, "SELECT max(number) FROM vectors")
 
 
 def pending(db: Database, space: Space, span: Span, limit: int) -> list[tuple[int, bytes]]:
@@ -156,7 +155,7 @@ def copy_for_rows(db: Database, target: Database) -> None:
 
 
 def require(db: Database, space: Space) -> None:
-    if not db.execute("SELECT 1 FROM spaces WHERE number = ?", [space.number]).fetchone():
+    if not integer(db, "SELECT 1 FROM spaces WHERE number = ?", space.number):
         raise SpaceGoneError
 
 

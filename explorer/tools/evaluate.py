@@ -16,7 +16,7 @@ from typing import Any
 from explorer.errors import ExplorerError
 from explorer.index.encoders import Encoders
 from explorer.index.snapshot import Reader, Snapshot
-from explorer.ingest.writer import Writer, open_writer
+from explorer.ingest.writer import Writer
 from explorer.paper import Paper
 from explorer.results import Report
 from explorer.search.choices import MODES, Choices
@@ -176,7 +176,7 @@ def evaluate_held_out(snapshot: Snapshot, encoders: Encoders, limit: int) -> Eva
         )
     with tempfile.TemporaryDirectory(prefix="paper-explorer-", ignore_cleanup_errors=True) as name:
         folder = Path(name)
-        with open_writer(folder, encoders, snapshot.progress) as writer:
+        with Writer(folder, encoders, snapshot.progress) as writer:
             _copy(snapshot.db, rows, {row: rest for row, (_, rest) in cuts}, writer)
             notes = writer.finish(Report()).notes
         notes.append(

@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from explorer import Library
-from explorer.index import vector_plan
-from explorer.index.vector_plan import Held, Span, spans_to_write
+from explorer.index import vector_files
+from explorer.index.vector_files import Held, Span, spans_to_write
 from explorer.ingest import writer
 from explorer_index.arrays import normalised
 from explorer_index.vectors import vector_index
@@ -21,7 +21,7 @@ SIZE = 70_000
 @pytest.fixture
 def small_limits(monkeypatch):
     monkeypatch.setattr(vector_index, "CLUSTERED_FROM", 200)
-    monkeypatch.setattr(vector_plan, "MOST_ROWS", 400)
+    monkeypatch.setattr(vector_files, "MOST_ROWS", 400)
 
 
 @pytest.fixture(scope="module")
@@ -90,7 +90,7 @@ def test_growth_keeps_segments_few_and_rewrites_little(batch):
             written += span.last - span.after
         assert sum(one.alive for one in held) >= last - 1000
         assert len(held) <= 8
-        assert max(one.alive for one in held) <= vector_plan.MOST_ROWS
+        assert max(one.alive for one in held) <= vector_files.MOST_ROWS
     assert written <= 16 * last
 
 

@@ -35,12 +35,12 @@ def prepared_sample(
             return folder, report.notes
         from explorer.ingest.reading import Reading
         from explorer.ingest.storing import take_in
-        from explorer.ingest.writer import open_writer
+        from explorer.ingest.writer import Writer
         from explorer.read.sources import Extent, Source, identify, read
 
         reading = Reading(Source("sample", "built in", "sample", Extent.ONCE), BytesIO(), report)
         reading.read(read(identify(PAPERS_FILE, reading.source.options), progress), progress)
-        with open_writer(folder, encoders, progress) as writer:
+        with Writer(folder, encoders, progress) as writer:
             take_in(writer, reading, report, restore=True)
             if embedded:
                 writer.finish(report, anew=True)

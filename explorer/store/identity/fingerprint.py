@@ -11,7 +11,13 @@ from explorer.store.identity.titles import Title
 from explorer.text.folding import squash
 from explorer.text.identifiers import identifiers_of
 
-SCHEME_NAMES = {"doi": "DOI", "arxiv": "arXiv id", "openreview": "OpenReview id"}
+# The DOI comes last as the least sure: a whole supplement may have one.
+SCHEME_NAMES = {
+    "arxiv": "arXiv id",
+    "openreview": "OpenReview id",
+    "pmid": "PubMed id",
+    "doi": "DOI",
+}
 # A shorter abstract may be a journal's boilerplate.
 _MIN_TELLING_ABSTRACT = 200
 _LONGEST_ABSTRACT = 5000

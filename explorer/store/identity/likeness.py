@@ -4,6 +4,7 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from explorer.store.identity.comparison import COPIED, REVISED, REWRITTEN, UNRELATED, Comparison
+from explorer.store.identity.fingerprint import SCHEME_NAMES
 from explorer.store.identity.titles import Likeness
 
 _TITLE_WORDS = {
@@ -12,12 +13,6 @@ _TITLE_WORDS = {
 }
 ARTICLE_PAGES = 3  # shorter pieces, such as letters and meeting abstracts, share their pages
 _YEARS_TO_PUBLISH = 5
-_SCHEME_NAMES = {
-    "arxiv": "arXiv id",
-    "openreview": "OpenReview id",
-    "pmid": "PubMed id",
-    "doi": "DOI",
-}
 
 
 class Strength(IntEnum):
@@ -153,7 +148,7 @@ def _listed(items: list[str], conjunction: str) -> str:
 
 def same_place(pair: Comparison) -> str | None:
     """What pins both records to one spot in the literature: "DOI" or "pages", say."""
-    shared = [name for scheme, name in _SCHEME_NAMES.items() if pair.same_identifier(scheme)]
+    shared = [name for scheme, name in SCHEME_NAMES.items() if pair.same_identifier(scheme)]
     if shared and shared[0] != "DOI" and (pair.same_authors or pair.titles is not Likeness.OTHER):
         return shared[0]
     if not shared and not _begin_on_one_page(pair):

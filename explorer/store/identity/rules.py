@@ -7,10 +7,11 @@ from enum import Enum, auto
 from rapidfuzz.distance import OSA
 
 from explorer.store.identity.comparison import REVISED, REWRITTEN, Comparison
-from explorer.store.identity.fingerprint import SCHEME_NAMES, Fingerprint
+from explorer.store.identity.fingerprint import Fingerprint
 from explorer.store.identity.likeness import are_siblings, match
 from explorer.store.identity.titles import Likeness
 
+_SCHEMES = ("doi", "arxiv", "openreview")
 _LETTERS_PER_SLIP = 12  # in a title
 _LONGEST_FILLER = 30  # letters, in an abstract such as "See the full text"
 _NEARLY_THE_SAME = 0.95  # of an abstract's letters
@@ -49,50 +50,64 @@ def _certain(pair: Comparison) -> bool:
 
 def _edited(pair: Comparison) -> bool:
     """An id alone is not enough: exports get renumbered, and another "Editorial" lands on it."""
-    texts = pair.same_plain_title, pair.same_plain_abstract
-    may_be_filler = len(pair.first.plain_abstract) < _LONGEST_FILLER and texts[0] is False
-    evidence = bool(texts[0]) + bool(texts[1] and not may_be_filler)
-    evidence += any(map(pair.same_identifier, SCHEME_NAMES))
+    same_title, same_abstract = pair.same_plain_title, pair.same_plain_abstract
+    may_be_filler = len(pair.first.plain_abstract) < _LONGEST_FILLER and same_title is False
+    same_identifier = any(map(pair.same_identifier, _SCHEMES))
+    agreeing = [same_title, same_abstract and not may_be_filler, same_identifier].count(True)
     if _registered_apart(pair):
-        return bool(pair.same_id) and evidence > 1
-    if evidence != 1 or pair.same_id:
-        return evidence > 0
+        return bool(pair.same_id) and agreeing > 1
+    if agreeing != 1 or pair.same_id:
+        return agreeing > 0
     # One field alone agrees. That is an edit unless something else says it is another paper.
-    has_other_text_and_id = False in texts and pair.same_id is False
+    has_other_text_and_id = False in (same_title, same_abstract) and pair.same_id is False
     return False not in (pair.same_year, pair.same_authors) and not has_other_text_and_id
 
 
 def _corrected(pair: Comparison) -> bool:
     """The less the id says, the less may change: one author's papers often have similar titles."""
-    if False in (pair.same_authors, *map(pair.same_identifier, SCHEME_NAMES)) or are_siblings(pair):
+    if False in (pair.same_authors, *map(pair.same_identifier, _SCHEMES)) or are_siblings(pair):
         return False
-    ours, theirs = pair.first.plain_title, pair.second.plain_title
-    abstracts_agree = _nearly_same_abstract(pair)
-    if not (ours and theirs):
+    if pair.same_plain_title is None:
+        are_untitled = not (pair.first.plain_title or pair.second.plain_title)
         is_telling = pair.same_id or pair.first.has_telling_abstract
-        return ours == theirs and bool(abstracts_agree and is_telling)
-    slips = OSA.distance(ours, theirs)
-    is_respelt = slips <= 1 + min(len(ours), len(theirs)) // _LETTERS_PER_SLIP
-    fewer, more = sorted((pair.first.title.words, pair.second.title.words), key=len)
-    gained_a_subtitle = bool(fewer) and more[: len(fewer)] == fewer and pair.same_year is not False
+        return bool(are_untitled and is_telling and _nearly_same_abstract(pair))
     if pair.same_id and _is_a_cite_key(pair.first):
-        is_reworded = pair.telling_titles and pair.same_year is not False
-        is_reworded = is_reworded and OSA.distance(fewer, more) <= 1
         is_same_text = pair.wording is None or pair.wording >= REWRITTEN
-        return is_same_text and (is_respelt or is_reworded or gained_a_subtitle)
-    if abstracts_agree is False:
+        return is_same_text and (_is_respelt(pair) or _is_reworded(pair) or _has_subtitle(pair))
+    if _nearly_same_abstract(pair) is False:
         return False
-    if pair.same_id and is_respelt and (pair.same_authors or pair.same_year is not False):
+    if pair.same_id and _is_respelt(pair) and (pair.same_authors or pair.same_year is not False):
         return True
     # One letter may be all that tells two papers, so all else must agree.
     if False in (pair.same_year, pair.same_venue, pair.same_volume, pair.same_first_page):
         return False
-    # A letter dropped or two swapped. One for another may be "hepatitis B" for "hepatitis C".
-    is_mistyped = slips == 1 and (len(ours) != len(theirs) or sorted(ours) == sorted(theirs))
-    if pair.same_authors and pair.telling_titles and gained_a_subtitle:
+    if pair.same_authors and pair.telling_titles and _has_subtitle(pair):
         return True
     is_telling = pair.same_authors or (pair.same_id is not False and pair.telling_titles)
-    return bool(is_telling) and (pair.titles is Likeness.SAME or is_mistyped)
+    return bool(is_telling) and (pair.titles is Likeness.SAME or _is_mistyped(pair))
+
+
+def _is_mistyped(pair: Comparison) -> bool:
+    """A letter dropped or two swapped. One for another may be "hepatitis B" for "hepatitis C"."""
+    ours, theirs = pair.first.plain_title, pair.second.plain_title
+    is_replaced = len(ours) == len(theirs) and sorted(ours) != sorted(theirs)
+    return OSA.distance(ours, theirs) == 1 and not is_replaced
+
+
+def _is_respelt(pair: Comparison) -> bool:
+    ours, theirs = pair.first.plain_title, pair.second.plain_title
+    return OSA.distance(ours, theirs) <= 1 + min(len(ours), len(theirs)) // _LETTERS_PER_SLIP
+
+
+def _is_reworded(pair: Comparison) -> bool:
+    changed_words = OSA.distance(pair.first.title.words, pair.second.title.words)
+    return changed_words <= 1 and pair.telling_titles and pair.same_year is not False
+
+
+def _has_subtitle(pair: Comparison) -> bool:
+    """One title is the other, with more at its end."""
+    fewer, more = sorted((pair.first.title.words, pair.second.title.words), key=len)
+    return bool(fewer) and more[: len(fewer)] == fewer and pair.same_year is not False
 
 
 def _is_a_cite_key(one: Fingerprint) -> bool:
@@ -106,10 +121,9 @@ def _nearly_same_abstract(pair: Comparison) -> bool | None:
     ours, theirs = pair.first.plain_abstract, pair.second.plain_abstract
     if not (ours and theirs):
         return None
-    same_numbers = re.findall(r"\d+", ours) == re.findall(r"\d+", theirs)
-    return (
-        same_numbers and OSA.normalized_similarity(ours, theirs, score_cutoff=_NEARLY_THE_SAME) > 0
-    )
+    if re.findall(r"\d+", ours) != re.findall(r"\d+", theirs):
+        return False
+    return OSA.normalized_similarity(ours, theirs, score_cutoff=_NEARLY_THE_SAME) > 0
 
 
 def _any_version(pair: Comparison) -> bool:

@@ -1,11 +1,11 @@
 """`duplicates`: the groups of papers that are one. It reads the store alone, and no vectors."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from itertools import combinations, product, starmap
-from typing import Any
+from typing import Any, NamedTuple
 
 from explorer.errors import ExplorerError
 from explorer.paper import Paper
@@ -18,12 +18,12 @@ from explorer.store.identity.likeness import Match, Strength, contradict, match
 from explorer.store.papers import papers_at, records_at, rows_with_made_up_ids
 from explorer.text.wording import EMPTY_LIBRARY, counted
 from explorer.tools.duplicates.candidates import candidate_pairs
-from explorer.tools.duplicates.grouping import Cluster, Link, clusters
 from explorer_index.progress import OnProgress, Progress
 
 _MOST_PAPERS = 200_000  # all are held in memory
 _MOST_REASONS = 3
 _ONCE_MERGED = Match(Strength.PLACE, "merged before, and then split")
+_MOST_CHECKED = 12  # of a cluster's rows, so that a thousand copies need not all meet
 
 
 @dataclass(frozen=True)
@@ -51,6 +51,19 @@ class Duplicates:
         return {"groups": self.to_dicts(), "notes": self.notes}
 
 
+class Link(NamedTuple):
+    first: int  # rows
+    second: int
+    match: Match
+
+
+@dataclass(eq=False)
+class Cluster:
+    rows: list[int]
+    splits: set[int]
+    reasons: list[str] = field(default_factory=list)
+
+
 def find_duplicates(db: Database, where: Sequence[str], progress: OnProgress) -> Duplicates:
     """Among the papers that pass `where`, in the order added."""
     total = revisions.current(db).papers
@@ -64,34 +77,38 @@ def find_duplicates(db: Database, where: Sequence[str], progress: OnProgress) ->
         )
     rows, records = _records(db, passing.rows, count, progress)
     links = list(_links(rows, records, progress)) if records else []
-    records_at_row = defaultdict(list)
-    for row, record in zip(rows, records, strict=True):
-        records_at_row[row].append(record)
-
-    splits, rejoined, in_order = merging.splits_by_row(db), set(), list(records_at_row)
+    splits, notes = merging.splits_by_row(db), passing.notes
     if _names_each_paper(where):  # which is how a split is undone
-        rejoined = {
-            (a, b) for a, b in combinations(sorted(records_at_row), 2) if splits[a] & splits[b]
-        }
-        links += [Link(*pair, _ONCE_MERGED) for pair in sorted(rejoined)]
-        splits.clear()
         in_order = [row for text in where for row in rows_passing(db, [text]).rows or ()]
-
-    @cache
-    def are_distinct(first: int, second: int) -> bool:
-        pairs = starmap(Comparison, product(records_at_row[first], records_at_row[second]))
-        return rejoined.isdisjoint([(first, second), (second, first)]) and any(
-            map(contradict, pairs)
-        )
-
-    notes = passing.notes
-    if apart := {frozenset(link[:2]) for link in links if splits[link.first] & splits[link.second]}:
+        pairs = combinations(sorted(set(rows)), 2)
+        rejoined = [Link(a, b, _ONCE_MERGED) for a, b in pairs if splits[a] & splits[b]]
+        splits.clear()
+    else:
+        in_order, rejoined = list(dict.fromkeys(rows)), []
+    if apart := {frozenset((a, b)) for a, b, _ in links if splits[a] & splits[b]}:
         notes.append(
             f"Left out {counted(len(apart), 'pair')} that --split has set apart. To merge such "
             "papers again, name each: --where id=A --where id=B"
         )
-    found = clusters(links, splits, are_distinct)
+    found = _clusters(links + rejoined, splits, _distinctness(rows, records, rejoined))
     return Duplicates(_groups(db, found, in_order), notes)
+
+
+def _distinctness(
+    rows: list[int], records: list[Fingerprint], rejoined: list[Link]
+) -> Callable[[int, int], bool]:
+    """Two rows cannot be one paper if any of their records contradict, unless they once were."""
+    once_merged = {frozenset((a, b)) for a, b, _ in rejoined}
+    records_of = defaultdict(list)
+    for row, record in zip(rows, records, strict=True):
+        records_of[row].append(record)
+
+    @cache
+    def are_distinct(first: int, second: int) -> bool:
+        pairs = starmap(Comparison, product(records_of[first], records_of[second]))
+        return {first, second} not in once_merged and any(map(contradict, pairs))
+
+    return are_distinct
 
 
 def _names_each_paper(where: Sequence[str]) -> bool:
@@ -119,6 +136,52 @@ def _links(rows: list[int], records: list[Fingerprint], progress: OnProgress) ->
             progress(Progress("Comparing pairs", done, len(pairs)))
         if found := match(Comparison(records[first], records[second])):
             yield Link(rows[first], rows[second], found)
+
+
+def _clusters(
+    links: Sequence[Link],
+    splits: Mapping[int, set[int]],
+    are_distinct: Callable[[int, int], bool],
+) -> list[Cluster]:
+    """The strongest links join first, and a chain of them never joins distinct papers.
+
+    A record that fits two distinct papers joins neither.
+    """
+    cluster_of = {row: Cluster([row], set(splits[row])) for link in links for row in link[:2]}
+
+    def clash(ours: Cluster, theirs: Cluster) -> bool:
+        pairs = product(ours.rows[:_MOST_CHECKED], theirs.rows[:_MOST_CHECKED])
+        return bool(ours.splits & theirs.splits) or any(are_distinct(*rows) for rows in pairs)
+
+    for strength in sorted(Strength, reverse=True):
+        level = [link for link in links if link.match.strength is strength]
+        ends = ((cluster_of[link.first], cluster_of[link.second]) for link in level)
+        torn = set() if strength is Strength.PLACE else _torn(ends, clash)
+        for link in level:
+            ours, theirs = cluster_of[link.first], cluster_of[link.second]
+            if ours is theirs or ours in torn or theirs in torn or clash(ours, theirs):
+                continue
+            ours.rows += theirs.rows
+            ours.splits |= theirs.splits
+            ours.reasons += [*theirs.reasons, link.match.reason]
+            cluster_of.update(dict.fromkeys(theirs.rows, ours))
+    return [cluster for cluster in dict.fromkeys(cluster_of.values()) if cluster.reasons]
+
+
+def _torn(
+    ends: Iterable[tuple[Cluster, Cluster]], clash: Callable[[Cluster, Cluster], bool]
+) -> set[Cluster]:
+    """The clusters that could join either of two which cannot join each other."""
+    suitors: defaultdict[Cluster, set[Cluster]] = defaultdict(set)
+    for ours, theirs in set(ends):
+        if ours is not theirs and not clash(ours, theirs):
+            suitors[ours].add(theirs)
+            suitors[theirs].add(ours)
+    return {
+        cluster
+        for cluster, others in suitors.items()
+        if any(clash(*rivals) for rivals in combinations(others, 2))
+    }
 
 
 def _groups(db: Database, found: list[Cluster], in_order: list[int]) -> list[Group]:
