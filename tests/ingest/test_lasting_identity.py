@@ -178,8 +178,11 @@ def test_a_paper_that_returns_changed_in_another_source_has_its_id(library, writ
     assert ids(library) == ["smith20", "p0"]
 
 
-def test_a_merge_by_name_keeps_the_first_id_named(library):
+def test_a_merge_that_undoes_a_split_keeps_the_first_id_named(library):
     library.add(PREPRINT, PUBLISHED)
+    library.duplicates(merge=True, where=["id=article", "id=preprint"])
+    assert ids(library) == ["preprint"]
+    library.duplicates(split="preprint")
     library.duplicates(merge=True, where=["id=article", "id=preprint"])
     assert ids(library) == ["article"]
 

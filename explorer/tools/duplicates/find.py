@@ -78,13 +78,13 @@ def find_duplicates(db: Database, where: Sequence[str], progress: OnProgress) ->
     rows, records = _records(db, passing.rows, count, progress)
     links = list(_links(rows, records, progress)) if records else []
     splits, notes = merging.splits_by_row(db), passing.notes
+    in_order, rejoined = list(dict.fromkeys(rows)), []
     if _names_each_paper(where):  # which is how a split is undone
-        in_order = [row for text in where for row in rows_passing(db, [text]).rows or ()]
-        pairs = combinations(sorted(set(rows)), 2)
+        pairs = combinations(sorted(in_order), 2)
         rejoined = [Link(a, b, _ONCE_MERGED) for a, b in pairs if splits[a] & splits[b]]
+    if rejoined:
+        in_order = [row for text in where for row in rows_passing(db, [text]).rows or ()]
         splits.clear()
-    else:
-        in_order, rejoined = list(dict.fromkeys(rows)), []
     if apart := {frozenset((a, b)) for a, b, _ in links if splits[a] & splits[b]}:
         notes.append(
             f"Left out {counted(len(apart), 'pair')} that --split has set apart. To merge such "
