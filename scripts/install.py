@@ -202,9 +202,10 @@ def is_offline(settings: dict[str, str]) -> bool:
 
 
 def compile_ahead() -> None:
-    """Have an idle core compile the model's largest imports while the command downloads it."""
+    """While the model's export compiles torch, have an idle core compile what it imports next."""
+    later = "sklearn.metrics, scipy.stats, sympy, torch._dynamo"
     subprocess.Popen(
-        [PYTHON, "-I", "-c", "import sympy, torch"],
+        [PYTHON, "-I", "-c", f"import {later}"],
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
     )
